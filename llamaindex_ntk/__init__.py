@@ -1,0 +1,17 @@
+"""Permission-aware retrieval on Milvus, for LlamaIndex."""
+
+from ntk_core.adapter import needs_extra
+
+with needs_extra("llamaindex"):
+    from llamaindex_ntk._embedding import LocalEmbedding
+    from llamaindex_ntk._guards import HidePermissions, RecheckPermissions
+    from llamaindex_ntk._retriever import NTKRetriever
+    from llamaindex_ntk._store import NTKVectorStore
+
+__all__ = [
+    "HidePermissions",
+    "LocalEmbedding",
+    "NTKRetriever",
+    "NTKVectorStore",
+    "RecheckPermissions",
+]

@@ -1,0 +1,68 @@
+"""Nodes to chunks, and hits to nodes."""
+
+from collections.abc import Collection
+from typing import Any
+
+from llama_index.core.schema import (
+    BaseNode,
+    Document,
+    ImageDocument,
+    ImageNode,
+    IndexNode,
+    MetadataMode,
+    Node,
+    TextNode,
+)
+
+from ntk_core import Chunk, ChunkError, Hit
+from ntk_core.adapter import SOURCE_KEY, node_outline, show
+
+# Subclasses first. A node of any other class comes back as the nearest of these.
+_CLASSES: dict[str, Any] = {
+    kind.class_name(): kind
+    for kind in (IndexNode, ImageNode, TextNode, ImageDocument, Document, Node)
+}
+_APART = {"id_", "embedding", "metadata", "text"}
+_SOURCE = "1"  # NodeRelationship.SOURCE
+
+
+def to_chunk(node: Any) -> Chunk:
+    name = next((name for name, kind in _CLASSES.items() if isinstance(node, kind)), None)
+    if name is None:
+        raise ChunkError(f"Expected a LlamaIndex node; got {show(node)}.")
+    if getattr(node, "obj", None) is not None:
+        node_outline({"obj": node.obj})
+    dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
+    outline = node_outline({**dumped, "class_name": name})
+    source = {} if node.ref_doc_id is None else {SOURCE_KEY: node.ref_doc_id}
+    text = node.get_content(MetadataMode.NONE) if not isinstance(node, TextNode) else node.text
+    # The source wins over any metadata of that name, or delete(ref_doc_id) would miss the node.
+    return Chunk(node.node_id, text, {**node.metadata, **source}, node.embedding, outline)
+
+
+def to_node(hit: Hit, permission_keys: Collection[str]) -> BaseNode:
+    fields, metadata = dict(hit.attachment or {}), dict(hit.metadata)
+    kind = _CLASSES.get(fields.pop("class_name", ""), TextNode)
+    if (source := metadata.pop(SOURCE_KEY, None)) is not None:
+        fields["relationships"] = {
+            _SOURCE: {"node_id": str(source)},
+            **fields.get("relationships", {}),
+        }
+    if issubclass(kind, TextNode):
+        fields["text"] = hit.text
+    else:
+        fields["text_resource"] = {**(fields.get("text_resource") or {}), "text": hit.text}
+    node: BaseNode = kind(id_=hit.id, metadata=metadata, **fields)
+    # The unrestricted view shows permissions, but even there they stay out of prompts.
+    hide(node, [key for key in metadata if key in permission_keys])
+    return node
+
+
+def hide(node: BaseNode, keys: Collection[str]) -> None:
+    if keys:
+        node.excluded_embed_metadata_keys = [
+            *dict.fromkeys([*node.excluded_embed_metadata_keys, *keys])
+        ]
+        node.excluded_llm_metadata_keys = [
+            *dict.fromkeys([*node.excluded_llm_metadata_keys, *keys])
+        ]

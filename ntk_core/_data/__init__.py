@@ -1,0 +1,1 @@
+"""What is stored and what comes back: chunks, hits, metadata, declared fields, vectors."""

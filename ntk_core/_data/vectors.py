@@ -1,0 +1,60 @@
+"""Embeddings, checked before Milvus sees them: Lite would store a NaN without complaint."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ntk_core import _limits
+from ntk_core._errors import EmbeddingError, NTKError, blame
+from ntk_core._flow import Flow, wait
+
+Vector: TypeAlias = NDArray[np.float32]
+
+
+def as_vectors(values: Any, count: int, source: str, error: type[NTKError]) -> Vector:
+    """`count` vectors of one length, as the rows of a matrix."""
+    try:
+        matrix = np.asarray(values)
+    except (ValueError, TypeError):
+        raise error(f"{source}: the vectors are not all of one length.") from None
+    if matrix.dtype.kind not in "fiu" or matrix.ndim != 2 or not matrix.shape[1]:
+        raise error(f"{source}: a vector must be a flat, non-empty list of numbers.")
+    if len(matrix) != count:
+        raise error(f"{source}: {len(matrix)} vectors for {count} texts.")
+    _limits.at_most(_limits.DIMENSIONS, matrix.shape[1], "Dimensions of a vector")
+    peaks = np.abs(matrix).max(axis=1)
+    if not peaks.max() < 1e38:
+        raise error(f"{source}: a vector holds NaN or an infinite value.")
+    if not peaks.min() > 1e-38:
+        raise error(f"{source}: a vector is all zeros, so it has no direction.")
+    return matrix.astype(np.float32, copy=False)
+
+
+def unit(vectors: Vector) -> Vector:
+    """Rows of length 1. One that has it already is left alone, so rewriting never drifts."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))[:, None]
+    return (vectors / np.where(np.abs(lengths - 1) < 1e-6, 1, lengths)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """A framework's embedding model, as plain functions."""
+
+    query: Callable[[str], Any]
+    texts: Callable[[list[str]], Any]
+    aquery: Callable[[str], Any] | None = None
+    atexts: Callable[[list[str]], Any] | None = None
+
+    def embed_query(self, text: str) -> Flow[Vector]:
+        with blame(EmbeddingError, "The embedding model"):
+            values = yield from wait(self.query, text, native=self.aquery)
+        vector: Vector = as_vectors([values], 1, "The embedding model", EmbeddingError)[0]
+        return vector
+
+    def embed_texts(self, texts: Sequence[str]) -> Flow[Vector]:
+        with blame(EmbeddingError, "The embedding model"):
+            values = yield from wait(self.texts, list(texts), native=self.atexts)
+        return as_vectors(values, len(texts), "The embedding model", EmbeddingError)

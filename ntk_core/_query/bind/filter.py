@@ -1,0 +1,58 @@
+"""A caller's filter, against the declared fields and the keys that a subject may not see."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta, timezone
+from typing import Any
+
+from ntk_core._data.fields import Field, Fields
+from ntk_core._data.metadata import RESERVED_PREFIX, SEPARATOR
+from ntk_core._data.times import epoch_seconds
+from ntk_core._errors import FilterError, show
+from ntk_core._filters import ID, And, Branch, Filter, In, Leaf, Or, Range, simplify
+
+_EPOCH = datetime.fromtimestamp(0, timezone.utc)
+
+
+def bind_filter(filter: Filter, fields: Fields, hidden: Collection[str]) -> Filter:
+    for leaf in filter.leaves():
+        if leaf.key in hidden or leaf.key.startswith(RESERVED_PREFIX) or SEPARATOR in leaf.key:
+            raise FilterError(
+                f"{show(leaf.key)} holds permissions or ntk's own data, and cannot be filtered on "
+                "here. The subject's permissions are applied without it."
+            )
+    return simplify(_typed(filter, fields))
+
+
+def _typed(tree: Filter, fields: Fields) -> Filter:
+    if isinstance(tree, Branch):
+        return type(tree)(*(_typed(one, fields) for one in tree.filters))
+    assert isinstance(tree, Leaf)
+    if tree.key == ID and isinstance(tree, In):  # an integer id is stored as its digits
+        return In(ID, [str(value) for value in tree.values])
+    if (field := fields.get(tree.key)) is None:
+        return tree
+    if isinstance(tree, Range):
+        bound = tree.bound if tree.moment is None or field.kind == "str" else _time(tree.moment)
+        return Range(tree.key, tree.op, _operand(tree.key, field, bound))
+    if not isinstance(tree, In):
+        return tree
+    values = [_operand(tree.key, field, v) for v in (*tree.values, *map(_time, tree.moments))]
+    if field.kind == "datetime" and len(values) <= 64:  # as ranges, the column can be used
+        return Or(*(And(Range(tree.key, ">=", v), Range(tree.key, "<=", v)) for v in values))
+    return In(tree.key, values)
+
+
+def _operand(key: str, field: Field, value: Any) -> Any:
+    if field.kind == "datetime":
+        if (seconds := epoch_seconds(value)) is not None:
+            return _time(seconds)
+    elif Field("float" if field.kind == "int" else field.kind).read(value) is not None:
+        return value
+    raise FilterError(f"Field {key!r} is declared as {field}, and cannot match {show(value)}.")
+
+
+def _time(seconds: float) -> datetime:
+    try:
+        return _EPOCH + timedelta(seconds=seconds)
+    except OverflowError:
+        raise FilterError("A time in the filter is outside the years 1 to 9999.") from None

@@ -1,0 +1,150 @@
+"""A request, joined to its collections, its reader and its query vector."""
+
+from dataclasses import dataclass, replace
+
+from ntk_core._access.gate import Gate
+from ntk_core._data.fields import Field, Fields
+from ntk_core._data.vectors import Vector, unit
+from ntk_core._errors import ChainError, ConfigMismatchError, LimitError, OptionError
+from ntk_core._filters import Filter
+from ntk_core._flow import Flow
+from ntk_core._query.bind.chain import check_chain, check_column, readable_columns
+from ntk_core._query.bind.filter import bind_filter
+from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Mode, Request
+from ntk_core._query.sources import RankFusion, Source
+from ntk_core._rerank.chain import Chain, Merge
+from ntk_core._rerank.models import Models
+from ntk_core.backends.milvus import MilvusBackend
+from ntk_core.backends.milvus._collection import Collection, check_dimensions
+from ntk_core.backends.milvus._layout import Layout
+from ntk_core.backends.milvus._settings import Settings
+
+DEFAULT_CANDIDATES = 100
+
+
+@dataclass(frozen=True)
+class Leg:
+    mode: Mode
+    collection: Collection
+    layout: Layout
+    query: str | Vector  # text for keywords, a vector otherwise
+    depth: int | None
+
+
+@dataclass(frozen=True)
+class Bound:
+    request: Request
+    gate: Gate
+    permitted: Filter
+    filter: Filter
+    fields: Fields
+    models: Models
+    legs: tuple[Leg, ...]  # none if the collection does not exist yet
+    merge: Merge | None
+    merge_is_the_callers: bool
+    chain: Chain  # without its merge
+    sort_vector: Vector | None
+
+
+def bind(request: Request, source: Source, gate: Gate, models: Models) -> Flow[Bound]:
+    chain, own_merge = _split_merge(request.chain)
+    backends, merge = _backends(source, own_merge)
+    layouts, fields = [], dict[str, Field]()
+    for backend in backends:
+        layouts.append((yield from opened_for(backend._collection, gate)))
+        fields.update(backend._collection.fields)
+
+    filter = bind_filter(request.filter, fields, gate.hidden)
+    yield from check_chain(request.chain, fields, gate.hidden, models)
+    _check_options(request, backends, fields, gate, bool(own_merge))
+    permitted = yield from gate.filter()
+
+    legs, sort_vector = [], None
+    for backend, layout in zip(backends, layouts, strict=True):
+        if layout is not None:
+            leg = yield from _leg(request, backend, layout)
+            if not isinstance(leg.query, str):
+                sort_vector = leg.query
+                if layout.metric == "COSINE":
+                    leg = replace(leg, query=unit(leg.query[None])[0])
+            legs.append(leg)
+    return Bound(
+        *(request, gate, permitted, filter, fields, models),
+        *(tuple(legs), merge, own_merge is not None, chain, sort_vector),
+    )
+
+
+def opened_for(collection: Collection, gate: Gate) -> Flow[Layout | None]:
+    """No read gets past a collection that was written for another kind of authorizer."""
+    layout = yield from collection.opened()
+    if layout is not None:
+        layout.settings.joined(Settings(gate.authorizer._kind), collection.name)
+    return layout
+
+
+def _split_merge(chain: Chain) -> tuple[Chain, Merge | None]:
+    if not chain or not isinstance(merge := chain[-1].steps[0], Merge):
+        return chain, None
+    return (*chain[:-1], replace(chain[-1], steps=chain[-1].steps[1:])), merge
+
+
+def _backends(source: Source, own: Merge | None) -> tuple[list[MilvusBackend], Merge | None]:
+    if not isinstance(source, RankFusion):
+        if own:
+            raise ChainError('Step 1 of the L2 chain: merge needs mode="hybrid". Or leave it out.')
+        return [source], None
+    if own:
+        if own.weights and len(own.weights) != len(source.backends):
+            raise ChainError("Step 1 of the L2 chain: merge needs one weight for each backend.")
+        return list(source.backends), own
+    weights = source._merge.weights or ()
+    counted = [backend for backend, weight in zip(source.backends, weights, strict=True) if weight]
+    return counted, replace(source._merge, weights=tuple(filter(None, weights)))
+
+
+def _check_options(
+    request: Request, backends: list[MilvusBackend], fields: Fields, gate: Gate, own_merge: bool
+) -> None:
+    if isinstance(request.order, ByFields):
+        sortable = readable_columns(fields, gate.hidden)
+        for name, _ in request.order.keys:
+            check_column(name, sortable, "The sort")
+    if request.score_threshold is not None and all(b.mode != "vector" for b in backends):
+        raise OptionError("score_threshold applies to vector similarity; this search has none.")
+    reordered = (
+        request.chain or request.lambda_mult is not None or isinstance(request.order, ByBoth)
+    )
+    pool = candidates_for(request) * (len(backends) if own_merge else 1)
+    if reordered and request.offset >= pool:
+        raise LimitError(
+            f"offset {request.offset} is past the {pool} candidates that are ranked. To go further, "
+            "raise candidates= on every page."
+        )
+
+
+def candidates_for(request: Request) -> int:
+    """The same on every page, whatever the offset, so that pages never overlap."""
+    return max(request.candidates or DEFAULT_CANDIDATES, request.k)
+
+
+def _leg(request: Request, backend: MilvusBackend, layout: Layout) -> Flow[Leg]:
+    order = request.order
+    if isinstance(order, ByBoth):
+        order = order.vector if backend.mode == "vector" else order.keyword
+    query: str | Vector = ""
+    if isinstance(order, ByKeyword):
+        if layout.keyword_column is None:
+            raise ConfigMismatchError(
+                f"Collection {layout.name!r} was made without text_search=True, so it has no "
+                "keyword search. copy_collection() makes one that has."
+            )
+        query = order.query
+    elif isinstance(order, ByVector):
+        query = order.query
+        if isinstance(query, str):
+            if backend._embedder is None:
+                raise OptionError("A vector search by text needs an embedding model; none is set.")
+            query = yield from backend._embedder.embed_query(query)
+        check_dimensions(layout, len(query))
+    depth = None if isinstance(order, ByFields) else order.depth
+    return Leg(backend.mode, backend._collection, layout, query, depth)

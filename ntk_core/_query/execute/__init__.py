@@ -1,0 +1,1 @@
+"""Search, re-check, fuse, rerank, cut to k. Each raw read here is followed by `recheck`."""

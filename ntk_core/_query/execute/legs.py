@@ -1,0 +1,61 @@
+"""One leg: the best hits that the reader may read and the filter passes."""
+
+import math
+import warnings
+from dataclasses import replace
+
+from ntk_core import _limits
+from ntk_core._data.chunks import Hit
+from ntk_core._errors import ShortResultsWarning
+from ntk_core._filters import EVERYTHING, ID, And
+from ntk_core._flow import Flow
+from ntk_core._query.bind.request import Bound
+from ntk_core._query.execute.recheck import recheck
+from ntk_core._query.plan.filter import IdRange
+from ntk_core._query.plan.request import PlannedLeg, has_words
+
+_GROWTH = 8
+_TIE_MARGIN = {"vector": 1, "keyword": 12}  # extra hits that show whether a tie spans the cut
+
+
+def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
+    """Ask for more until the leg is full or nothing is left. Ties go to the lower id."""
+    leg, search, depth = planned.leg, planned.search, planned.search.limit
+    if not depth or not has_words(leg):
+        return []
+    abilities, threshold = leg.layout.abilities, bound.request.score_threshold
+    least = threshold if threshold is not None and leg.mode == "vector" else -math.inf
+    # An authorizer without a filter has to judge every hit, so its search ends sooner.
+    unfiltered = bound.gate.subject is not None and bound.permitted == EVERYTHING
+    cap = _limits.HITS if unfiltered else abilities.max_hits
+    limit = depth if planned.exact else 2 * depth + 16
+    limit += _TIE_MARGIN[leg.mode] if abilities.exhaustive else 0
+
+    seen: set[str] = set()
+    best: list[Hit] = []
+    while True:
+        search = replace(search, limit=min(limit, cap))
+        found = yield from leg.collection.search(leg.layout, search, leg.query)
+        fresh = [hit for hit in found if hit.id not in seen and hit.score >= least]
+        seen.update(hit.id for hit in fresh)
+        best += yield from recheck(fresh, bound.gate, bound.filter)
+        best = sorted(best, key=lambda hit: (-hit.score, hit.id))[:depth]
+
+        if len(found) < search.limit or found[-1].score < least:
+            return best
+        if len(best) == depth:
+            if best[-1].score > found[-1].score or not abilities.exhaustive or limit >= cap:
+                return best
+            # Which of the tied rows came back depends on how they were written. Only those with a
+            # lower id can still get in.
+            lower = IdRange(ID, "<", best[-1].id)
+            search = replace(search, filter=And(planned.search.filter, lower))
+        elif limit >= cap:
+            warnings.warn(
+                f"The search stopped at its cap of {cap:,} candidates and may be short. Give the "
+                "authorizer a filter_for, or declare the filtered key in fields=.",
+                ShortResultsWarning,
+                stacklevel=1,
+            )
+            return best
+        limit *= _GROWTH

@@ -1,0 +1,138 @@
+"""A plan, carried out."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from ntk_core._data.chunks import Hit
+from ntk_core._errors import ShortResultsWarning
+from ntk_core._filters import ID
+from ntk_core._flow import Flow, together, unwrap
+from ntk_core._query.execute.browse import Browser
+from ntk_core._query.execute.legs import search_leg
+from ntk_core._query.execute.recheck import recheck
+from ntk_core._query.plan.request import Plan, PlannedLeg, has_words, local_plan, missing_model
+from ntk_core._query.relevance import relevance_of
+from ntk_core._query.request import ByFields
+from ntk_core._query.stopwatch import Stopwatch
+from ntk_core._rerank.chain import SCORE, Merge
+from ntk_core._rerank.diversity import most_diverse
+from ntk_core._rerank.fusion import fuse
+from ntk_core._rerank.local import run_stage
+from ntk_core._rerank.table import Table
+from ntk_core.backends.milvus._connection import RefusedError
+
+
+@dataclass(frozen=True)
+class Outcome:
+    plan: Plan  # the one that ran
+    page: Table
+    relevance: list[float]
+
+
+def execute(plan: Plan, clock: Stopwatch, *, detailed: bool = False) -> Flow[Outcome]:
+    plan, table = yield from _rank_with_fallback(plan, clock, detailed)
+    request = plan.bound.request
+    end = request.offset + request.k
+
+    is_null = np.isnan(table.computed[SCORE])
+    if is_null.any():
+        table = table.take(np.argsort(is_null, kind="stable"))
+    if plan.candidates is not None and len(table) >= plan.candidates and end > plan.candidates:
+        warnings.warn(
+            f"This page runs past the {plan.candidates} candidates that are ranked, so it is "
+            "short. To go further, raise candidates= on every page.",
+            ShortResultsWarning,
+            stacklevel=1,
+        )
+    if request.lambda_mult is not None and len(table):
+        vectors = np.array([hit.vector for hit in table.hits])
+        is_similarity = not (
+            plan.bound.chain or plan.bound.merge or plan.legs[0].leg.mode != "vector"
+        )
+        merit = table.computed[SCORE] if is_similarity else np.array(relevance_of(table, plan))
+        table = table.take(most_diverse(vectors, merit, request.lambda_mult, end))
+    table = table.take(slice(end))
+    relevance = relevance_of(table, plan)[request.offset :]
+    clock.lap("rerank")
+    return Outcome(plan, table.take(slice(request.offset, None)), relevance)
+
+
+def _rank_with_fallback(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tuple[Plan, Table]]:
+    bound = plan.bound
+    if not plan.is_pushed_down or missing_model(bound, bound.chain):
+        return plan, (yield from _rank(plan, clock, detailed))
+    try:
+        table = yield from _rank(plan, clock, detailed)
+        if not bound.gate.dropped:
+            return plan, table
+        # A wrong index let in rows that took the place of readable ones.
+        bound.gate.dropped, why = 0, "Milvus's answer could not be used"
+    except RefusedError as error:
+        if "$score contains" not in str(error):
+            raise
+        why = "a score overflowed, which a server refuses"
+    plan = local_plan(bound, why)
+    return plan, (yield from _rank(plan, clock, detailed))
+
+
+def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
+    bound = plan.bound
+    if not plan.legs:
+        return Table.of([], bound.fields)
+    if plan.hybrid:
+        first, queries = plan.legs[0].leg, [one.leg.query for one in plan.legs]
+        found = yield from first.collection.hybrid_search(first.layout, plan.hybrid, queries)
+        table = Table.of((yield from recheck(found, bound.gate, bound.filter)), bound.fields)
+        if isinstance(plan.hybrid.fusion, Merge):
+            table = table.sorted((SCORE, True), (ID, False))
+        clock.lap("search")
+    else:
+        outcomes = yield from together([_candidates(one, plan) for one in plan.legs])
+        clock.lap("search")
+        tables = []
+        for one, hits in zip(plan.legs, outcomes, strict=True):
+            tables.append((yield from _leg_table(one, unwrap(hits), plan, detailed)))
+        table = _fused(tables, plan) if bound.merge else tables[0]
+    if detailed and bound.merge:
+        ranks = np.arange(1.0, len(table) + 1)
+        table = table.with_columns({"$fused_score": table.computed[SCORE], "$fused_rank": ranks})
+    for stage in plan.here:
+        if stage.level == "L2":
+            table = yield from run_stage(stage, table, bound.models)
+    return table
+
+
+def _candidates(planned: PlannedLeg, plan: Plan) -> Flow[list[Hit]]:
+    bound, leg = plan.bound, planned.leg
+    if isinstance(bound.request.order, ByFields):
+        browser = Browser(leg.collection, leg.layout, bound.gate, bound.permitted, bound.filter)
+        return (yield from browser.first(bound.request.order, planned.search.limit))
+    if planned.search.chain and has_words(leg):  # Milvus's order is the chain's, and stands
+        found = yield from leg.collection.search(leg.layout, planned.search, leg.query)
+        return (yield from recheck(found, bound.gate, bound.filter))
+    return (yield from search_leg(planned, bound))
+
+
+def _leg_table(planned: PlannedLeg, hits: list[Hit], plan: Plan, detailed: bool) -> Flow[Table]:
+    bound, mode = plan.bound, planned.leg.mode
+    table = Table.of(hits, bound.fields)
+    for stage in plan.here:
+        if stage.level != "L2":
+            table = yield from run_stage(stage, table, bound.models)
+    was_reranked = any(stage.level == "L2" for stage in planned.search.chain)
+    wanted = detailed or plan.here or bound.request.score_threshold is not None
+    if was_reranked or not wanted or isinstance(bound.request.order, ByFields):
+        return table
+    ranks = np.arange(1.0, len(table) + 1)
+    return table.with_columns({f"${mode}_score": table.computed[SCORE], f"${mode}_rank": ranks})
+
+
+def _fused(tables: list[Table], plan: Plan) -> Table:
+    assert plan.bound.merge is not None
+    metrics = ["BM25" if one.leg.mode == "keyword" else one.leg.layout.metric for one in plan.legs]
+    table = fuse(plan.bound.merge, tables, metrics)
+    if plan.bound.request.score_threshold is not None:  # a keyword match alone has not met it
+        table = table.take(~np.isnan(table.numbers("$vector_rank")))
+    return table.take(slice(plan.candidates))

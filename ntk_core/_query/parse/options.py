@@ -1,0 +1,99 @@
+"""The keyword options of a search."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ntk_core import _limits
+from ntk_core._access.subject import agreed_subject
+from ntk_core._checks import is_text, known_keys, number, one_of, whole_number
+from ntk_core._data.vectors import Vector, as_vectors
+from ntk_core._errors import FilterError, OptionError, show
+from ntk_core._query.parse.chain import parse_chain
+from ntk_core._query.parse.filter import RAW_EXPRESSION, parse_filter
+from ntk_core._query.request import ByBoth, ByKeyword, ByVector, Order, Request
+
+_OPTIONS = (
+    "alpha",
+    "candidates",
+    "filter",
+    "k",
+    "keyword_candidates",
+    "lambda_mult",
+    "mode",
+    "offset",
+    "rerank",
+    "score_threshold",
+    "subject",
+    "vector",
+    "vector_candidates",
+)
+
+
+def check_option_names(options: Mapping[str, Any], *also: str) -> None:
+    if "expr" in options:
+        raise FilterError(RAW_EXPRESSION)
+    known_keys(options, "search option", (*_OPTIONS, *also))
+
+
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """A retriever's options, then a call's. Later ones win, but filters add up and subjects agree."""
+    options = {name: v for layer in layers for name, v in layer.items() if v is not None}
+    filters = [layer["filter"] for layer in layers if layer.get("filter") is not None]
+    if len(filters) > 1:
+        options["filter"] = {"$and": filters}
+    return {**options, "subject": agreed_subject(*(layer.get("subject") for layer in layers))}
+
+
+def parse_search(query: str | None, options: Mapping[str, Any]) -> Request:
+    """An option that is None takes its default."""
+    check_option_names(options)
+    given = {name: value for name, value in options.items() if value is not None}
+    order = _order(query, given)
+    k, offset = whole_number(given.get("k", 4), "k", 0), given.get("offset", 0)
+    offset = whole_number(offset, "offset", 0)
+    _limits.at_most(_limits.HITS, k + offset, "k + offset", "To read everything, use scan().")
+    return Request(
+        order,
+        k,
+        offset,
+        parse_filter(given.get("filter")),
+        parse_chain(given.get("rerank"), query or ""),
+        _size(given, "candidates"),
+        _optional_number(given, "score_threshold", -1, 1),
+        _optional_number(given, "lambda_mult", 0, 1),
+    )
+
+
+def query_text(value: Any) -> str:
+    if not is_text(value):
+        raise OptionError(f"The query must be a string of valid Unicode; got {show(value)}.")
+    _limits.at_most(_limits.QUERY_CHARACTERS, len(value), "Characters in the query")
+    return str(value)
+
+
+def _order(query: str | None, given: Mapping[str, Any]) -> Order:
+    mode = one_of(given.get("mode", "vector"), "mode", ("vector", "keyword", "hybrid"))
+    alpha = number(given.get("alpha", 0.5), "alpha", 0, 1)
+    if mode == "keyword":
+        return ByKeyword(query_text(query))
+    target: str | Vector
+    if "vector" in given:
+        target = as_vectors([given["vector"]], 1, "The query vector", OptionError)[0]
+    else:
+        target = query_text(query)
+    if mode == "vector":
+        return ByVector(target)
+    keyword = ByKeyword(query_text(query), _size(given, "keyword_candidates"))
+    return ByBoth(ByVector(target, _size(given, "vector_candidates")), keyword, alpha)
+
+
+def _size(given: Mapping[str, Any], name: str) -> int | None:
+    if name not in given:
+        return None
+    size = whole_number(given[name], name, 1)
+    _limits.at_most(_limits.HITS, size, name)
+    return size
+
+
+def _optional_number(given: Mapping[str, Any], name: str, low: float, high: float) -> float | None:
+    return number(given[name], name, low, high) if name in given else None

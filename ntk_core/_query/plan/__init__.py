@@ -1,0 +1,1 @@
+"""Which legs, how many candidates, what runs in Milvus and what here?"""

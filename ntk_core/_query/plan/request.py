@@ -1,0 +1,165 @@
+"""The plan for one request."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ntk_core._errors import ChainError
+from ntk_core._filters import And
+from ntk_core._query.bind.request import DEFAULT_CANDIDATES, Bound, Leg, candidates_for
+from ntk_core._query.build import HybridSearch, Search
+from ntk_core._query.plan.filter import narrow
+from ntk_core._query.plan.pushdown import objection
+from ntk_core._query.request import ByFields
+from ntk_core._rerank.chain import (
+    LEG_COLUMNS,
+    Chain,
+    Limit,
+    Map,
+    Merge,
+    RerankModel,
+    Stage,
+    XGBoost,
+)
+
+
+@dataclass(frozen=True)
+class PlannedLeg:
+    leg: Leg
+    search: Search
+    exact: bool  # Milvus applies the whole filter, permissions and all
+
+
+@dataclass(frozen=True)
+class Plan:
+    bound: Bound
+    legs: tuple[PlannedLeg, ...]
+    candidates: int | None  # None if nothing reorders the hits, so that just the page is fetched
+    hybrid: HybridSearch | None = None  # set if Milvus fuses the legs
+    here: Chain = ()  # the stages that Milvus does not run: always the last ones
+    why_here: str = ""
+    why_fused_here: str = ""
+
+    @property
+    def is_pushed_down(self) -> bool:
+        return self.hybrid is not None or len(self.here) < len(self.bound.chain)
+
+
+def plan(bound: Bound) -> Plan:
+    """As much in Milvus as is safe."""
+    local = local_plan(bound)
+    if not bound.legs or not (bound.chain or bound.merge):
+        return local
+    barrier = _barrier(local)
+    pushed, why = _pushable(bound, barrier)
+    why_fused = barrier or _fusion_objection(bound, pushed) if bound.merge else ""
+    if bound.merge and pushed and pushed[-1].level == "L2":
+        fused_by_chain = not why_fused and bound.legs[0].layout.abilities.hybrid_chains
+        if not fused_by_chain:
+            pushed, why = pushed[:-1], why_fused or "hybrid chains need Milvus 3.0.3"
+    here = bound.chain[len(pushed) :]
+    if missing := missing_model(bound, here):
+        raise ChainError(
+            f"The chain names the model {missing!r}, which is not in the store's models=, and "
+            f"Milvus cannot run that step: {why}. Add the model to models=."
+        )
+
+    pushed = tuple(_with_provider_settings(stage, bound) for stage in pushed)
+    if pushed and pushed[-1].level == "L2" and bound.request.lambda_mult is None:
+        page = Limit(max(bound.request.offset + bound.request.k, 1))  # spares sending the rest
+        pushed = (*pushed[:-1], Stage("L2", (*pushed[-1].steps, page)))
+    on_legs = tuple(stage for stage in pushed if stage.level != "L2" or not bound.merge)
+    legs = tuple(replace(one, search=replace(one.search, chain=on_legs)) for one in local.legs)
+    result = replace(local, legs=legs, here=here, why_here=why, why_fused_here=why_fused)
+    if bound.merge and not why_fused:
+        return replace(result, hybrid=_hybrid(result, bound.merge, pushed[len(on_legs) :]))
+    return result
+
+
+def local_plan(bound: Bound, why: str = "") -> Plan:
+    """Milvus only searches."""
+    request = bound.request
+    diverse = request.lambda_mult is not None
+    candidates = candidates_for(request) if bound.chain or bound.merge or diverse else None
+    depth = candidates or request.offset + request.k
+    if bound.merge and not bound.merge_is_the_callers:
+        depth = max(depth, DEFAULT_CANDIDATES)  # fusion is better for seeing past the page
+    legs = []
+    for leg in bound.legs:
+        narrowing = narrow(And(bound.permitted, bound.filter), leg.layout)
+        search = Search(leg.mode, narrowing.filter, leg.depth or depth, vectors=diverse)
+        legs.append(PlannedLeg(leg, search, narrowing.exact and bound.gate.exact))
+    if bound.merge_is_the_callers:  # as on a server, the chain sees all that the legs found
+        candidates = sum(one.search.limit for one in legs)
+    return Plan(bound, tuple(legs), candidates, None, bound.chain, why, why)
+
+
+def missing_model(bound: Bound, stages: Chain) -> str | None:
+    """The name of a model that these stages need and that is not here."""
+    for expression in (e for stage in stages for e in stage.expressions()):
+        if isinstance(expression, XGBoost | RerankModel) and not bound.models.is_local(expression):
+            is_booster = isinstance(expression, XGBoost)
+            return expression.model_resource if is_booster else expression.provider  # type: ignore[union-attr]
+    return None
+
+
+def has_words(leg: Leg) -> bool:
+    """A blank keyword query finds nothing, and some servers refuse it."""
+    return leg.mode != "keyword" or bool(re.search(r"[^\W_]", str(leg.query)))
+
+
+def _barrier(local: Plan) -> str:
+    """Why nothing at all can follow the search inside Milvus."""
+    if not all(leg.exact for leg in local.legs):
+        return "part of the filter or permission check runs here, and must come first"
+    if local.bound.request.score_threshold is not None:
+        return "the score threshold must come first"
+    return "the field sort runs here" if isinstance(local.bound.request.order, ByFields) else ""
+
+
+def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
+    """The leading stages that Milvus can run, and why it cannot run the next."""
+    for position, stage in enumerate(bound.chain):
+        objections = (objection(stage, leg.layout, bound.models) for leg in bound.legs)
+        if why := barrier or next(filter(None, objections), ""):
+            return bound.chain[:position], why
+    return bound.chain, ""
+
+
+def _fusion_objection(bound: Bound, pushed: Chain) -> str:
+    merge, layout = bound.merge, bound.legs[0].layout
+    assert merge is not None
+    if not layout.abilities.hybrid_search:
+        return "Lite's hybrid search is no faster than two searches, and takes no chain"
+    if len(bound.legs) < 2 or not all(
+        leg.layout is layout and has_words(leg) for leg in bound.legs
+    ):
+        return "the legs are not two searches of one collection"
+    if any(stage.level != "L2" for stage in bound.chain[len(pushed) :]):
+        return "an earlier stage runs here"
+    if any(not stage.inputs().isdisjoint(LEG_COLUMNS) for stage in bound.chain):
+        return "the chain reads the legs' scores or ranks"
+    if merge.strategy == "minmax" or max(merge.weights or (1,)) > 1:
+        return "Milvus has no such merge"
+    plain_rrf = merge.strategy == "rrf" and set(merge.weights or (1,)) == {1}
+    on_legs = any(stage.level != "L2" for stage in pushed)
+    if not layout.abilities.hybrid_chains and (on_legs or not plain_rrf):
+        return "hybrid chains need Milvus 3.0.3"
+    return ""
+
+
+def _hybrid(plan: Plan, merge: Merge, last: Chain) -> HybridSearch:
+    legs, layout = tuple(one.search for one in plan.legs), plan.legs[0].leg.layout
+    limit = min(plan.candidates or 1, layout.abilities.max_hits)
+    if not layout.abilities.hybrid_chains:
+        return HybridSearch(legs, merge, limit)
+    steps = (merge, Limit(plan.candidates or 1), *(step for stage in last for step in stage.steps))
+    return HybridSearch(legs, Stage("L2", steps), limit)
+
+
+def _with_provider_settings(stage: Stage, bound: Bound) -> Stage:
+    steps = list(stage.steps)
+    for position, step in enumerate(steps):
+        if isinstance(step, Map) and isinstance(step.expression, RerankModel):
+            settings = tuple(bound.models.server_settings(step.expression).items())
+            steps[position] = Map(step.output, replace(step.expression, settings=settings))
+    return Stage(stage.level, tuple(steps))

@@ -1,0 +1,28 @@
+"""Raw scores as the frameworks want them: in 0..1, and never rising down the list."""
+
+import numpy as np
+
+from ntk_core._query.plan.request import Plan
+from ntk_core._rerank.chain import SCORE
+from ntk_core._rerank.fusion import normalised
+from ntk_core._rerank.table import Table
+
+
+def relevance_of(table: Table, plan: Plan) -> list[float]:
+    """`table` starts at the first hit of all, so that pages agree with one another."""
+    scores, bound = table.computed[SCORE], plan.bound
+    if not len(scores):
+        return []
+    merge, leg = bound.merge, plan.legs[0].leg
+    if merge and merge.strategy in ("rrf", "minmax") and not bound.chain:
+        best = sum(merge.weights or (1,) * len(plan.legs)) or 1
+        scores = scores / (best / (merge.k + 1) if merge.strategy == "rrf" else best)
+    elif bound.chain or merge:  # the scale is unknown
+        usable = np.isfinite(scores).all() and scores.min() >= 0
+        scores = scores / max(scores[0], 1) if usable else np.full(len(scores), np.nan)
+    elif leg.mode == "keyword" or leg.layout.metric == "IP":
+        scores = normalised(scores, "BM25" if leg.mode == "keyword" else "IP")
+    # Frameworks sort by this again, so an order that does not follow the score is told by rank.
+    if not (np.diff(scores, prepend=np.inf) <= 0).all():
+        scores = 60 / (60 + np.arange(len(scores), dtype=np.float64))
+    return np.clip(scores, 0, 1).tolist()  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""Chains as values, and running them here with a Milvus server's formulas."""

@@ -1,0 +1,1 @@
+"""What both frameworks' stores do, and how they write."""

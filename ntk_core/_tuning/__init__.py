@@ -1,0 +1,1 @@
+"""Measuring retrieval against labelled queries, and learning a reranker from them."""

@@ -1,0 +1,1 @@
+"""Search engines. There is one: `ntk_core.backends.milvus`."""

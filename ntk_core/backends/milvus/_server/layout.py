@@ -1,0 +1,162 @@
+"""needtoknow's layout, so that its collections and wardowl's open unchanged."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from pymilvus import DataType, Function, FunctionType, MilvusClient
+
+from ntk_core._data.records import Record
+from ntk_core._errors import ConfigMismatchError
+from ntk_core._filters import Contains, In, Range
+from ntk_core.backends.milvus._connection import Connection
+from ntk_core.backends.milvus._layout import Clause, Fit, Layout, MetadataLeaf, ReadOptions
+from ntk_core.backends.milvus._schema import Blueprint, Description
+from ntk_core.backends.milvus._server.probe import abilities_of
+from ntk_core.backends.milvus._server.terms import fitted, has_terms, placeholder, terms_clause
+from ntk_core.backends.milvus._settings import LANGUAGES, VERSION, Analyzer
+
+_SPARSE = "ntk_sparse"
+_KNOWN_TERMS = ("needtoknow_terms", "wardowl_terms")
+_PLAIN_KEY = re.compile(r"[A-Za-z0-9_]+")  # a JSON key cannot be a placeholder
+
+
+class ServerLayout(Layout):
+    def __init__(self, connection: Connection, description: Description, terms: str | None) -> None:
+        found = description.first(DataType.ARRAY)
+        if VERSION not in description.properties and found not in (*_KNOWN_TERMS, terms):
+            raise description.foreign()
+        names = description.names(found)
+        super().__init__(description, names, description.size(found, "max_capacity"))
+        self._term_bytes = description.size(found, "max_length")
+        bm25 = (f for f in description.functions if f["type"] == FunctionType.BM25)
+        self.keyword_column = next((f["output_field_names"][0] for f in bm25), None)
+        # An upsert replaces the whole row, so a column that we do not know would be wiped.
+        ours = {*vars(names).values(), *self.columns, self.keyword_column}
+        if description.columns.keys() - ours:
+            raise description.foreign()
+        self.metric = self._loaded_metric(connection, description)
+        self.abilities = abilities_of(connection, self.name, names, self.dim)
+
+    def _loaded_metric(self, connection: Connection, description: Description) -> str:
+        def index_on(column: str) -> Any:
+            indexes = connection.call("list_indexes", self.name, field_name=column)
+            return connection.call("describe_index", self.name, indexes[0]) if indexes else {}
+
+        if not index_on(self.names.vector) and _INDEXES in description.properties:
+            _create_indexes(connection, description)
+        metric = index_on(self.names.vector).get("metric_type")
+        if metric not in ("COSINE", "IP"):
+            raise ConfigMismatchError(
+                f"Collection {self.name!r} needs a COSINE or IP index on {self.names.vector!r}."
+            )
+        if connection.call("get_load_state", self.name)["state"].name != "Loaded":
+            connection.call("load_collection", self.name)
+        return str(metric)
+
+    @classmethod
+    def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
+        names, analyzed = blueprint.names, {}
+        if blueprint.text_search:
+            params = _analyzer_params(blueprint.settings.analyzer or "standard")
+            analyzed = {"enable_analyzer": True, "analyzer_params": params}
+        schema = blueprint.shared_columns(**analyzed)
+        schema.add_field(
+            names.terms,
+            DataType.ARRAY,
+            element_type=DataType.VARCHAR,
+            max_capacity=blueprint.capacity.terms,
+            max_length=blueprint.term_bytes,
+        )
+        indexes = [{"field_name": names.terms, "index_type": "INVERTED"}]
+        if blueprint.text_search:
+            schema.add_field(_SPARSE, DataType.SPARSE_FLOAT_VECTOR)
+            schema.add_function(Function("ntk_bm25", FunctionType.BM25, names.content, _SPARSE))
+            bm25 = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "BM25"}
+            indexes.append({"field_name": _SPARSE, **bm25})
+        hnsw: dict[str, Any] = {"metric_type": blueprint.metric, "params": dict(blueprint.hnsw)}
+        indexes.append({"field_name": names.vector, "index_type": "HNSW", **hnsw})
+        connection.call(
+            "create_collection",
+            name,
+            schema=schema,
+            properties={**blueprint.properties(), _INDEXES: json.dumps(indexes)},
+            consistency_level=blueprint.consistency_level,
+        )
+
+    def fit(self, leaf: MetadataLeaf) -> Fit:
+        if isinstance(leaf, In) and has_terms(leaf):
+            return Fit.LOOSE if leaf.whole else Fit.EXACT
+        # Servers differ on JSON paths that are missing or of another type, so none is trusted.
+        match leaf:
+            case In():
+                on_json = not leaf.moments and len(leaf.tags) <= 64
+            case Range():
+                on_json = leaf.moment is None and not isinstance(leaf.bound, str)
+            case Contains():
+                on_json = not leaf.ignore_case and has_terms(In(leaf.key, [leaf.part]))
+        return Fit.LOOSE if on_json and _PLAIN_KEY.fullmatch(leaf.key) else Fit.NONE
+
+    def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
+        path = f'{self.names.metadata}["{leaf.key}"]'
+        match leaf:
+            case In() if has_terms(leaf):
+                return terms_clause(leaf, self.names.terms, self._term_bytes, params)
+            case In():
+                values = (placeholder(value, params) for value in leaf.values)
+                either = (f"{path} == {v} OR JSON_CONTAINS({path}, {v})" for v in values)
+                return f"({' OR '.join(either)})"
+            case Range():
+                return f"{path} {leaf.op} {placeholder(leaf.bound, params)}"
+            case Contains():  # a list with that item, or any text at all
+                item = self.clause(In(leaf.key, [leaf.part]), params)
+                return f'({item} OR {path} >= "")'
+
+    @classmethod
+    def value(cls, value: Any, params: dict[str, Any]) -> str:
+        return placeholder(value, params)
+
+    def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
+        return list(texts)
+
+    def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
+        given = dict(options.search_params)
+        params = {**given.pop("params", {}), **given}
+        params.pop("metric_type", None)
+        if mode == "keyword":
+            return {"metric_type": "BM25", "params": params}
+        params["ef"] = max(params.get("ef", options.ef), limit)
+        return {"metric_type": self.metric, "params": params}
+
+    def write(
+        self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
+    ) -> None:
+        for record, row in zip(records, rows, strict=True):
+            row[self.names.terms] = fitted(record.terms, self._term_bytes)
+        connection.call("upsert", self.name, rows)
+
+
+# Indexes are made on first opening, from this property, so an interrupted creation resumes.
+_INDEXES = "ntk.indexes"
+
+
+def _create_indexes(connection: Connection, description: Description) -> None:
+    indexes = MilvusClient.prepare_index_params()
+    for index in json.loads(description.properties[_INDEXES]):
+        indexes.add_index(**index)
+    connection.call("create_index", description.name, indexes, sync=False)
+
+
+def _analyzer_params(analyzer: Analyzer) -> dict[str, Any]:
+    if isinstance(analyzer, dict):
+        return analyzer
+    if analyzer not in LANGUAGES:
+        return {"type": analyzer}
+    # ICU finds words in any script, but also emits spaces and punctuation. "removepunct" would
+    # take "3.14" and "ERR_42" with them.
+    words = {"type": "regex", "expr": r".*[\p{L}\p{N}].*"}
+    stem = {"type": "stemmer", "language": analyzer}
+    stop = {"type": "stop", "stop_words": ["_english_"]}
+    rest = ["asciifolding", stop, stem] if analyzer == "english" else [stem, "asciifolding"]
+    return {"tokenizer": "icu", "filter": [words, "lowercase", *rest]}
