@@ -105,11 +105,11 @@ def is_portable(term: str) -> bool:
 
 class _Encoder:
     def __init__(self) -> None:
-        self._room = _limits.METADATA_BYTES  # every item takes a byte or more
+        self._room = _limits.METADATA_BYTES  # no more than this is walked, whatever is given
 
     def encode(self, value: Any, depth: int = 0) -> tuple[Any, list[Any] | None]:
         """The JSON form, and the tagged copy if one is needed."""
-        self._room -= 1
+        self._room -= 1 + (len(value) if isinstance(value, str | bytes) else 0)
         if self._room < 0:
             raise LimitError(f"metadata is over the limit of {_limits.METADATA_BYTES:,} bytes.")
         kind = type(value)

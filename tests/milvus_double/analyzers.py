@@ -61,6 +61,8 @@ def make_filter(spec):
         require(spec in FILTERS, f"filter not found (or not in the double): {spec}")
         return FILTERS[spec]
     kind = spec.get("type")
+    if kind == "regex":
+        return lambda token: token if regex.search(spec["expr"], token) else None
     if kind == "stemmer":
         language = str(spec.get("language")).lower()
         require(language in LANGUAGES.split(), f"unsupported stemmer language: {language}")

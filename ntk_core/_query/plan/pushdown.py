@@ -2,6 +2,7 @@
 
 from ntk_core._data.fields import CONTENT
 from ntk_core._filters import ID
+from ntk_core._query.bind.request import Leg
 from ntk_core._rerank.chain import (
     LEG_COLUMNS,
     SCORE,
@@ -17,8 +18,9 @@ from ntk_core._rerank.models import Models
 from ntk_core.backends.milvus._layout import Layout
 
 
-def objection(stage: Stage, layout: Layout, models: Models) -> str | None:
+def objection(stage: Stage, leg: Leg, models: Models) -> str | None:
     """Why the stage must run here, or None if Milvus may run it."""
+    layout = leg.layout
     if stage.level not in layout.abilities.chain_levels:
         return f"this engine does not run {stage.level} chains"
     columns = {ID, SCORE, *layout.columns, *[CONTENT] * (layout.names.content == CONTENT)}
@@ -29,9 +31,11 @@ def objection(stage: Stage, layout: Layout, models: Models) -> str | None:
         return f"it writes {min(clash)}, which is a column"
     if any(map(models.is_local, stage.expressions())):
         return "its model is in models=, here"
-    return (
-        _on_a_server(stage, layout) if layout.abilities.server_formulas else _on_lite(stage, layout)
-    )
+    if layout.abilities.server_formulas:
+        return _on_a_server(stage, layout)
+    if leg.mode == "keyword":
+        return "Lite would break ties between keyword scores by the order of writing"
+    return _on_lite(stage, layout)
 
 
 def _on_a_server(stage: Stage, layout: Layout) -> str | None:

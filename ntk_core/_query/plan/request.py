@@ -12,11 +12,13 @@ from ntk_core._query.plan.pushdown import objection
 from ntk_core._query.request import ByFields
 from ntk_core._rerank.chain import (
     LEG_COLUMNS,
+    SCORE,
     Chain,
     Limit,
     Map,
     Merge,
     RerankModel,
+    Sort,
     Stage,
     XGBoost,
 )
@@ -66,7 +68,9 @@ def plan(bound: Bound) -> Plan:
     pushed = tuple(_with_provider_settings(stage, bound) for stage in pushed)
     if pushed and pushed[-1].level == "L2" and bound.request.lambda_mult is None:
         page = Limit(max(bound.request.offset + bound.request.k, 1))  # spares sending the rest
-        pushed = (*pushed[:-1], Stage("L2", (*pushed[-1].steps, page)))
+        # A server's hits reach the chain with ties in order of id. Lite's do not.
+        ties = [Sort(SCORE)] * bound.legs[0].layout.abilities.exhaustive
+        pushed = (*pushed[:-1], Stage("L2", (*ties, *pushed[-1].steps, page)))
     on_legs = tuple(stage for stage in pushed if stage.level != "L2" or not bound.merge)
     legs = tuple(replace(one, search=replace(one.search, chain=on_legs)) for one in local.legs)
     result = replace(local, legs=legs, here=here, why_here=why, why_fused_here=why_fused)
@@ -119,7 +123,7 @@ def _barrier(local: Plan) -> str:
 def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
     """The leading stages that Milvus can run, and why it cannot run the next."""
     for position, stage in enumerate(bound.chain):
-        objections = (objection(stage, leg.layout, bound.models) for leg in bound.legs)
+        objections = (objection(stage, leg, bound.models) for leg in bound.legs)
         if why := barrier or next(filter(None, objections), ""):
             return bound.chain[:position], why
     return bound.chain, ""

@@ -140,7 +140,7 @@ def _explained(action: str, error: Any, token: str, uri: str) -> MilvusError:
     detail = _TERM.sub("…", detail)[:500]  # Milvus may quote the filter, groups and all
     if re.search("UNAUTHENTICATED|PERMISSION_DENIED", signs):
         return MilvusError(f"Milvus refused the token for {action}. Check token= and its rights.")
-    if action == "connect" or "UNAVAILABLE" in signs:
+    if action == "connect" or re.search("UNAVAILABLE|Fail connecting", signs):
         return MilvusError(f"Cannot reach Milvus. Check uri=, token= and that it is up: {detail}")
     if re.search("DEADLINE_EXCEEDED|TimeoutError|Retry timeout", signs):
         return MilvusError(f"Milvus did not answer {action} in time. Check it, or raise timeout=.")

@@ -12,6 +12,7 @@ from ntk_core.backends.milvus._connection import Connection, RefusedError
 from ntk_core.backends.milvus._layout import Abilities
 from ntk_core.backends.milvus._schema import Names
 
+_NO_COLUMN = "ntk_no_such_column"
 _known: WeakKeyDictionary[Connection, Abilities] = WeakKeyDictionary()
 
 
@@ -24,7 +25,7 @@ def abilities_of(connection: Connection, name: str, names: Names, dim: int) -> A
 def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abilities:
     vector, no_row = [[1.0] * dim], f'{names.id} == ""'
 
-    def accepts(level: Level, step: Step) -> bool:
+    def refusal(level: Level, step: Step) -> str:
         call: dict[str, Any] = {"data": vector, "anns_field": names.vector, "filter": no_row}
         if isinstance(step, Merge):
             call = {"reqs": [AnnSearchRequest(vector, names.vector, {}, 1, no_row)] * 2}
@@ -32,14 +33,14 @@ def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abiliti
         chain = stage_to_milvus(Stage(level, (step,)))
         try:
             connection.call(method, name, limit=1, function_chains=chain, **call)
-        except RefusedError:
-            return False
-        return True
+        except RefusedError as error:
+            return str(error)
+        return ""
 
     # A server that ignores chains accepts even one that names no column.
-    chains = not accepts("L2", Sort("ntk_no_such_column")) and accepts("L2", Sort(SCORE))
+    chains = _NO_COLUMN in refusal("L2", Sort(_NO_COLUMN)) and not refusal("L2", Sort(SCORE))
     levels = {"L0", "L2"} if chains else set()
-    if chains and accepts("L1", Sort(SCORE)):
+    if chains and not refusal("L1", Sort(SCORE)):
         levels.add("L1")
     return Abilities(
         max_hits=_limits.HITS,
@@ -50,5 +51,5 @@ def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abiliti
         chain_levels=frozenset(levels),
         server_formulas=True,
         hybrid_search=True,
-        hybrid_chains=chains and accepts("L2", Merge("rrf")),
+        hybrid_chains=chains and not refusal("L2", Merge("rrf")),
     )

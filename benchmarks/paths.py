@@ -1,0 +1,307 @@
+"""Each path through ntk, as a ratio of times taken within this run.
+
+A scenario yields (what, against what, the goal, {door: ratio}).
+"""
+
+import asyncio
+import itertools
+import multiprocessing
+import random
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from beir import Precomputed
+from contenders import QUIET, Bare, Ours, interleaved, search, write
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.documents import Document
+from llama_embedding import PrecomputedEmbedding
+from llama_index.core.schema import TextNode
+from permissions import read_matrix
+from pymilvus import MilvusClient
+from workload import SIZES, K, Workload, seconds
+
+import langchain_ntk
+import llamaindex_ntk
+from ntk_core import Subject, freshness
+
+FRESH = freshness("published_at")
+
+
+class Bench:
+    def __init__(self, work: Workload, folder: str, matrix: Path | None) -> None:
+        self.work, self.folder, self.matrix, self._names = work, folder, matrix, itertools.count()
+        self.subjects = {size: Subject("someone", work.subjects[size]) for size in SIZES}
+        self.usual = self.new().filled()
+
+    def new_uri(self) -> str:
+        return f"{self.folder}/{next(self._names)}.db"
+
+    def new(self) -> Ours:
+        return Ours(self.work, self.new_uri())
+
+    def ratios(self, doors: dict, baseline: dict, queries: int = 30) -> dict[str, float]:
+        both = {**doors, **{("base", name): action for name, action in baseline.items()}}
+        ms = interleaved(both, self.work.queries[:queries])
+        return {name: ms[name] / ms["base", name] for name in doors}
+
+    def against_usual(self, other: Ours | None = None, subject=None, **options) -> dict[str, float]:
+        """The worst ratio over the three subjects."""
+        each = [
+            self.ratios(
+                (other or self.usual).doors(subject or own, **options), self.usual.doors(own), 12
+            )
+            for own in self.subjects.values()
+        ]
+        return {door: max(ratios[door] for ratios in each) for door in each[0]}
+
+
+def filtered_search(bench: Bench):
+    bare = Bare(bench.work, bench.new_uri())
+    for size, subject in bench.subjects.items():
+        actions = {**bench.usual.doors(subject), "bare": bare.searcher(bench.work.subjects[size])}
+        ms = interleaved(actions, bench.work.queries)
+        ratios = {door: spent / ms["bare"] for door, spent in ms.items() if door != "bare"}
+        yield f"Filtered search, {size} groups", "a bare call", "≤ 1.25", ratios
+
+
+def other_acls(bench: Bench):
+    work, rng = bench.work, random.Random(1)
+
+    def variant(name, permissions, subject=None):
+        other = bench.new().filled(
+            [{**more, **permissions(i)} for i, more in enumerate(work.extras)]
+        )
+        if subject is None:
+            ratios = bench.against_usual(other)
+        else:
+            ratios = bench.ratios(other.doors(subject), bench.usual.doors(bench.subjects[500]))
+        other.close()
+        return name, "the usual workload", "≤ 2", ratios
+
+    yield variant(
+        "Every chunk also shared with its own user",
+        lambda i: {"allowed_groups": work.groups[i], "allowed_users": f"u{i}"},
+    )
+    yield variant(
+        "Every chunk has its own 8 groups", lambda i: {"allowed_groups": rng.sample(work.names, 8)}
+    )
+    if bench.matrix:
+        groups_of = read_matrix(bench.matrix)
+        names = sorted(set().union(*groups_of.values()))
+        broadest = Subject("someone", max(groups_of.values(), key=len))
+        title = f"{bench.matrix.name.split('.')[0]}, its broadest user"
+        yield variant(
+            title, lambda i: {"allowed_groups": rng.sample(names, rng.randint(1, 3))}, broadest
+        )
+
+
+def options(bench: Bench):
+    for what, goal, given in [
+        ("Equality on an undeclared key", "≤ 2", {"filter": {"team": "team3"}}),
+        ("Range on a declared field", "≤ 2", {"filter": {"published_at": {"$gte": 1_750_000_000}}}),
+        ("Range on an undeclared key, 10% pass", "", {"filter": {"pages": {"$lt": 10}}}),
+        ("Keyword search", "≤ 2", {"mode": "keyword"}),
+        ("Hybrid with freshness", "≤ 3", {"mode": "hybrid", "rerank": FRESH}),
+        ("MMR, 10 of 20", "", {"lambda_mult": 0.5, "candidates": 20}),
+    ]:
+        yield what, "a vector search", goal, bench.against_usual(**given)
+
+    broad = bench.subjects[500]
+    plain = bench.usual.store.for_subject(broad)
+    laps = [
+        plain.explain(q, k=K, rerank=FRESH, candidates=1000).explanation.seconds
+        for q in bench.work.queries
+    ]
+    share = sum(lap["rerank"] + lap["parse"] + lap["plan"] for lap in laps) / sum(
+        lap["search"] for lap in laps
+    )
+    yield (
+        "A chain over 1,000 candidates",
+        "the search that fetched them",
+        "≤ 0.1",
+        {"LangChain": share},
+    )
+
+    llama, some = bench.usual.llama.for_subject(broad), bench.work.ids[::2000]
+    newest = {"sort": {"published_at": -1}}
+    for what, doors in {
+        "Ten chunks by id": {
+            "LangChain": lambda _: plain.get_by_ids(some),
+            "LlamaIndex": lambda _: llama.get_nodes(some),
+        },
+        "Field sort": {
+            "LangChain": lambda _: plain.find_and_rerank(newest),
+            "LlamaIndex": lambda _: llama.find_and_rerank(newest),
+        },
+    }.items():
+        yield what, "a vector search", "", bench.ratios(doors, bench.usual.doors(broad), 10)
+
+
+def batches(bench: Bench):
+    ours, subject, queries = bench.usual, bench.subjects[50], bench.work.queries[:32]
+    config = {"configurable": {"subject": subject}, "callbacks": [BaseCallbackHandler()]}
+    shared = ours.store.as_retriever(k=K)
+    own = llamaindex_ntk.NTKRetriever(ours.llama, ours.model, subject=subject, similarity_top_k=K)
+
+    async def loop(call):
+        return [await call(query) for query in queries]
+
+    looped = {
+        "LangChain": lambda _: [shared.invoke(query, config) for query in queries],
+        "LangChain async": lambda _: loop(lambda query: shared.ainvoke(query, config)),
+        "LlamaIndex": lambda _: list(map(own.retrieve, queries)),
+        "LlamaIndex async": lambda _: loop(own.aretrieve),
+    }
+    batched = {
+        "LangChain": lambda _: shared.batch(queries, config),
+        "LangChain async": lambda _: shared.abatch(queries, config),
+        "LlamaIndex": lambda _: own.batch(queries),
+        "LlamaIndex async": lambda _: own.abatch(queries),
+    }
+    yield "A loop of 32 queries", "one batch of them", "≥ 8", bench.ratios(looped, batched, 7)
+
+
+def ingest(bench: Bench):
+    work, metadata, usual = bench.work, bench.work.metadata(), bench.usual.llama.client
+    rows = [dict(row) for row in usual.query("documents", 'id != ""', ["*"])]
+    columns = zip(work.ids, work.texts, metadata, work.vectors.tolist(), strict=True)
+    nodes = [
+        TextNode(id_=id, text=text, metadata=m, embedding=vector) for id, text, m, vector in columns
+    ]
+
+    def bare(ours):
+        write(ours.llama.client, rows)
+
+    actions = {
+        "bare": bare,
+        "LangChain": lambda ours: ours.store.add_texts(work.texts, metadata, ids=work.ids),
+        "LangChain async": lambda ours: ours.store.aadd_texts(work.texts, metadata, ids=work.ids),
+        "LlamaIndex": lambda ours: ours.llama.add(nodes),
+        "LlamaIndex async": lambda ours: ours.llama.async_add(nodes),
+    }
+    best = dict.fromkeys(actions, float("inf"))
+    for name, action in [*actions.items()] * 2:
+        ours = bench.new()
+        ours.store.add_texts(
+            work.texts[:1], metadata[:1], ids=work.ids[:1]
+        )  # the same schema for all
+        best[name] = min(best[name], seconds(lambda a=action, o=ours: finished(a(o)))[0])
+        ours.close()
+    bench.ingest_seconds = {door: spent for door, spent in best.items() if door != "bare"}
+    ratios = {door: spent / best["bare"] for door, spent in bench.ingest_seconds.items()}
+    yield "Ingest", "bare pymilvus writing the same rows", "≤ 1.25", ratios
+
+
+def churn(bench: Bench):
+    work, metadata = bench.work, bench.work.metadata()
+    ours = bench.new().filled()
+    for i in range(1000):
+        ours.store.add_texts(work.texts[i], metadata[i], ids=work.ids[i])
+    yield (
+        "Search after 1,000 single writes",
+        "a fresh collection",
+        "≤ 1.5",
+        bench.against_usual(ours),
+    )
+    ours = bench.new().filled()
+    ours.store.set_permissions(ids=work.ids[::2], allowed_groups=[])
+    yield "Search after revoking half", "a fresh collection", "≤ 1.5", bench.against_usual(ours)
+
+    store = langchain_ntk.NTKVectorStore(langchain_ntk.LocalEmbeddings(), uri=bench.new_uri())
+    store.add_texts(work.texts[0], metadata[0])
+    adding, ids = seconds(lambda: store.add_texts(work.texts[:1000], metadata[:1000]))
+    setting, _ = seconds(lambda: store.set_permissions(ids=ids, allowed_groups="others"))
+    yield (
+        "Adding 1,000 chunks with the real model",
+        "set_permissions on them",
+        "≥ 20",
+        {"LangChain": adding / setting},
+    )
+
+
+def _first_answer(uri: str, door: str, mode: str, groups: list[str], query: str, vector) -> float:
+    import milvus_lite.adapter.grpc.server  # noqa: F401 (imports are not what is timed)
+
+    subject, start = Subject("someone", groups), time.perf_counter()
+    if door == "bare":
+        asked = (vector.tolist(), "embedding") if mode == "vector" else ({2: 1.0}, "ntk_words")
+        search(MilvusClient(uri, **QUIET), *asked, "ntk_acl_0 in [1]")
+    elif door == "LangChain":
+        langchain_ntk.NTKVectorStore(Precomputed({query: vector}), uri=uri).similarity_search(
+            query, K, subject=subject, mode=mode
+        )
+    else:
+        store = llamaindex_ntk.NTKVectorStore(uri=uri)
+        llamaindex_ntk.NTKRetriever(
+            store, PrecomputedEmbedding({query: vector}), subject=subject, mode=mode
+        ).retrieve(query)
+    return time.perf_counter() - start
+
+
+def opening(bench: Bench):
+    uri, query = bench.new_uri(), bench.work.queries[0]
+    Ours(bench.work, uri).filled().close()
+    for mode in ("vector", "keyword"):
+        asked = (mode, bench.work.subjects[50], query, bench.work.by_text[query])
+        doors = ("bare", "LangChain", "LlamaIndex")
+        spent = {
+            door: min(in_a_new_process(_first_answer, uri, door, *asked) for _ in range(2))
+            for door in doors
+        }
+        ratios = {door: spent[door] / spent["bare"] for door in doors[1:]}
+        yield f"Opening, and a first {mode} search", "bare pymilvus", "≤ 1.5", ratios
+
+
+def _at_size(count: int, uri: str) -> dict[str, float]:
+    work = Workload(count)
+    ours, metadata = Ours(work, uri), work.metadata()
+    before = peak_memory()
+    documents = (
+        Document(text, id=id, metadata=m)
+        for id, text, m in zip(work.ids, work.texts, metadata, strict=True)
+    )
+    adding, _ = seconds(lambda: ours.store.add_documents(documents))
+    subject = Subject("someone", work.subjects[50])
+    searches = {
+        f"{mode} search": ours.doors(subject, mode=mode)["LangChain"]
+        for mode in ("vector", "keyword")
+    }
+    return {
+        "ingest from an iterator": adding,
+        **interleaved(searches, work.queries[:15]),
+        "peak memory": peak_memory() - before,
+    }
+
+
+def scale(bench: Bench):
+    small, large = (
+        in_a_new_process(_at_size, bench.work.count * n, bench.new_uri()) for n in (1, 10)
+    )
+    for what in small:
+        yield (
+            f"Ten times the chunks: {what}",
+            "the usual size",
+            "≤ 11",
+            {"LangChain": large[what] / small[what]},
+        )
+
+
+def peak_memory() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def finished(result):
+    return asyncio.run(result) if asyncio.iscoroutine(result) else result
+
+
+def in_a_new_process(function, *args):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *args).result()
+
+
+SCENARIOS = {
+    one.__name__: one
+    for one in (filtered_search, other_acls, options, batches, ingest, churn, opening, scale)
+}

@@ -1,0 +1,168 @@
+"""One peer on the usual workload, run in that peer's own environment. Prints one line of JSON."""
+
+import json
+import sys
+import tempfile
+
+from workload import DIM, K, Workload, seconds
+
+SLOW_QUERIES, QUICK_QUERIES = 5, 30
+# FLAT is exact. AUTOINDEX is what a user gets by default.
+INDEXES = ("FLAT", "AUTOINDEX")
+
+
+def settled(client, name):
+    client.flush(name)
+    client.release_collection(name)
+    client.load_collection(name)
+
+
+def on_milvus(work, client, name, search, index):
+    yield f"{index}, after ingest", work.measure(search, SLOW_QUERIES)
+    settled(client, name)
+    yield f"{index}, flushed and reloaded", work.measure(search, SLOW_QUERIES)
+
+
+def langchain_store(work, uri, name, **options):
+    from langchain_core.embeddings import Embeddings
+    from langchain_milvus import Milvus
+    from pymilvus import DataType
+
+    class Given(Embeddings):
+        def embed_documents(self, texts):
+            return [work.by_text[text].tolist() for text in texts]
+
+        def embed_query(self, text):
+            return work.by_text[text].tolist()
+
+    array = {"element_type": DataType.VARCHAR, "max_capacity": 16, "max_length": 64}
+    schema = {"allowed_groups": {"dtype": DataType.ARRAY, "kwargs": array}}
+    return Milvus(Given(), name, connection_args={"uri": uri}, metadata_schema=schema, **options)
+
+
+def langchain_search(store):
+    def search(groups, query):
+        found = store.similarity_search(
+            query, K, expr=f"ARRAY_CONTAINS_ANY(allowed_groups, {json.dumps(groups)})"
+        )
+        return [document.metadata["pk"] for document in found]
+
+    return search
+
+
+def langchain_milvus(work, folder):
+    from langchain_milvus import BM25BuiltInFunction
+
+    for index in INDEXES:
+        params = {"index_type": index, "metric_type": "IP"}
+        store = langchain_store(work, f"{folder}/{index}.db", "chunks", index_params=params)
+        store.add_texts(work.texts, work.metadata(), ids=work.ids)
+        yield from on_milvus(work, store.client, "chunks", langchain_search(store), index)
+
+    sparse = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "BM25"}
+    hybrid = langchain_store(
+        work,
+        f"{folder}/hybrid.db",
+        "chunks",
+        builtin_function=BM25BuiltInFunction(),
+        vector_field=["dense", "sparse"],
+        index_params=[{"index_type": "FLAT", "metric_type": "IP"}, sparse],
+    )
+    metadata = work.metadata()
+    spent, _ = seconds(
+        lambda: (
+            hybrid.add_texts(work.texts, metadata, ids=work.ids),
+            settled(hybrid.client, "chunks"),
+        )
+    )
+    yield "hybrid ingest", spent
+
+
+def llamaindex_milvus(work, folder):
+    import asyncio
+
+    from llama_index.core.schema import TextNode
+    from llama_index.core.vector_stores.types import (
+        MetadataFilter,
+        MetadataFilters,
+        VectorStoreQuery,
+    )
+    from llama_index.vector_stores.milvus import MilvusVectorStore
+
+    async def opened(index):  # its constructor wants an event loop
+        return MilvusVectorStore(
+            f"{folder}/{index}.db", dim=DIM, index_config={"index_type": index}, batch_size=1000
+        )
+
+    rows = zip(work.ids, work.texts, work.metadata(), work.vectors.tolist(), strict=True)
+    nodes = [
+        TextNode(id_=id, text=text, metadata=m, embedding=vector) for id, text, m, vector in rows
+    ]
+    for index in INDEXES:
+        store = asyncio.run(opened(index))
+        store.add(nodes)
+
+        def search(groups, query, store=store):
+            allowed = MetadataFilters(
+                filters=[MetadataFilter(key="allowed_groups", operator="any", value=groups)]
+            )
+            return store.query(
+                VectorStoreQuery(work.by_text[query].tolist(), K, filters=allowed)
+            ).ids
+
+        yield from on_milvus(work, store.client, store.collection_name, search, index)
+
+
+def lancedb(work, folder):
+    import lancedb
+
+    rows = zip(work.ids, work.texts, work.metadata(), work.vectors, strict=True)
+    data = [{"id": id, "text": text, "vector": vector, **m} for id, text, m, vector in rows]
+    table = lancedb.connect(folder).create_table("chunks", data)
+    table.create_scalar_index("allowed_groups", index_type="LABEL_LIST")
+
+    def search(groups, query):
+        found = table.search(work.by_text[query]).distance_type("dot").limit(K)
+        found = found.where(f"array_has_any(allowed_groups, {groups})", prefilter=True)
+        return [row["id"] for row in found.select(["id", "text", "team", "_distance"]).to_list()]
+
+    yield "exact, label index", work.measure(search, QUICK_QUERIES)
+
+
+def chroma(work, folder):
+    import chromadb
+
+    client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+    chunks, metadata = (
+        client.create_collection("chunks", metadata={"hnsw:space": "ip"}),
+        work.metadata(),
+    )
+    for start in range(0, work.count, 5000):
+        part = slice(start, start + 5000)
+        chunks.add(work.ids[part], work.vectors[part], metadata[part], work.texts[part])
+
+    def search(groups, query):
+        allowed = {"$or": [{"allowed_groups": {"$contains": group}} for group in groups]}
+        return chunks.query([work.by_text[query]], n_results=K, where=allowed)["ids"][0]
+
+    yield "HNSW", work.measure(search, QUICK_QUERIES // 3)
+
+
+def langchain_milvus_on_a_server(work, uri):
+    from workload import client_cpu
+
+    store = langchain_store(
+        work, uri, "peer", index_params={"index_type": "HNSW", "metric_type": "IP"}
+    )
+    store.add_texts(work.texts, work.metadata(), ids=work.ids)
+    search = langchain_search(store)
+    yield "cpu", client_cpu(lambda query: search(work.subjects[50], query), work.queries)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        peer, count, *uri = sys.argv[1:]
+        print(
+            json.dumps(dict(globals()[peer](Workload(int(count)), uri[0] if uri else folder))),
+            flush=True,
+        )

@@ -1,0 +1,185 @@
+"""ntk beside its peers on Milvus Lite. Writes build/bench/results.md and chart.png."""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from beir import CACHE
+from contenders import Ours, interleaved
+from paths import SCENARIOS, Bench
+from workload import SIZES, Workload, client_cpu
+
+from ntk_core import Subject
+
+HERE = Path(__file__).parent
+LITE = "milvus-lite==3.2.2"
+PEERS = {
+    "langchain-milvus": ("langchain_milvus", ["langchain-milvus", LITE]),
+    "LlamaIndex's Milvus store": ("llamaindex_milvus", ["llama-index-vector-stores-milvus", LITE]),
+    "LanceDB": ("lancedb", ["lancedb"]),
+    "Chroma": ("chroma", ["chromadb"]),
+}
+OFFICIAL = list(PEERS)[:2]
+DOORS = ("LangChain", "LangChain async", "LlamaIndex", "LlamaIndex async")
+
+
+def run_peer(peer: str, count: int, *more: str, function: str | None = None) -> dict:
+    name, requirements = PEERS[peer]
+    python, uv = CACHE / name / "bin" / "python", [sys.executable, "-m", "uv"]
+    if not python.exists():
+        subprocess.run([*uv, "venv", "-q", "-p", sys.executable, python.parents[1]], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python, *requirements], check=True
+    )
+    command = [python, HERE / "peers.py", function or name, str(count), *more]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if not done.stdout:
+        raise SystemExit(f"{peer} failed:\n{done.stderr[-3000:]}")
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def our_times(bench: Bench) -> dict:
+    rows = {f"ntk, {door}": {} for door in DOORS}
+    for size, subject in bench.subjects.items():
+        doors, queries = bench.usual.doors(subject), bench.work.queries
+        found = {query: [d.id for d in doors["LangChain"](query)] for query in queries[:20]}
+        assert all(
+            [n.node_id for n in doors["LlamaIndex"](query)] == ids for query, ids in found.items()
+        )
+        recall = sum(bench.work.recall(size, *pair) for pair in found.items()) / len(found)
+        for door, ms in interleaved(doors, queries).items():
+            rows[f"ntk, {door}"][str(size)] = {"ms": ms, "recall": recall}
+    return rows
+
+
+def peer_ratios(times: dict):
+    def ratios(peer: str, states: list[str]) -> dict[str, float]:
+        """The least favourable to ntk: the peer's best exact time, for the closest subject."""
+        exact = {
+            size: min(
+                times[state][size]["ms"] for state in states if times[state][size]["recall"] == 1
+            )
+            for size in map(str, SIZES)
+        }
+        return {
+            d: min(ms / times[f"ntk, {d}"][size]["ms"] for size, ms in exact.items()) for d in DOORS
+        }
+
+    for peer in OFFICIAL:
+        states = [name for name in times if name.startswith(peer)]
+        early = [name for name in states if name.endswith("after ingest")]
+        yield f"{peer}, straight after ingest", "ntk", "≥ 75", ratios(peer, early)
+        yield f"{peer}, at its best", "ntk", "≥ 40", ratios(peer, states)
+
+
+def server_cost() -> list[str]:
+    """On the test double, so the server's own time means nothing and is left out."""
+    sys.path.insert(0, str(HERE.parent))
+    from tests.milvus_double import MilvusDouble
+
+    work, rows = Workload(500), []
+    with MilvusDouble() as server:
+
+        def row(name: str, cpu: float) -> list[str]:
+            start = [rpc for rpc, _ in server.calls].index("Search", len(server.calls) - 1)
+            last_write = max(
+                i for i, (rpc, _) in enumerate(server.calls) if rpc in ("Insert", "Upsert")
+            )
+            calls = (start - last_write) / (len(work.queries) + 1)
+            return [name, f"{cpu:.2f}", f"{calls:.1f}", f"{server.calls[-1][1].ByteSize():,}"]
+
+        search = (
+            Ours(work, server.uri).filled().store.for_subject(Subject("someone", work.subjects[50]))
+        )
+        rows.append(
+            row("ntk", client_cpu(lambda query: search.similarity_search(query, 10), work.queries))
+        )
+        theirs = run_peer(
+            OFFICIAL[0], work.count, server.uri, function="langchain_milvus_on_a_server"
+        )
+        rows.append(row(OFFICIAL[0], theirs["cpu"]))
+    return table(["Server layout, one query", "Client CPU, ms", "Calls", "Request bytes"], rows)
+
+
+def table(heads: list[str], rows: list[list[str]]) -> list[str]:
+    return [f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows)] + [""]
+
+
+def ratio_row(what: str, against: str, goal: str, ratios: dict[str, float]) -> list[str]:
+    worst = max(ratios.values()) if goal.startswith("≤") else min(ratios.values())
+    met = not goal or (worst <= float(goal[2:]) if goal[0] == "≤" else worst >= float(goal[2:]))
+    cells = [f"{ratios[door]:.3g}" if door in ratios else "" for door in DOORS]
+    return [what, against, goal + ("" if met else " **missed**"), *cells]
+
+
+def chart(times: dict, path: Path) -> None:
+    names = [name for name in times if "async" not in name and "AUTOINDEX" not in name][::-1]
+    figure, panels = plt.subplots(
+        1, len(SIZES), figsize=(11, 3.6), sharex=True, sharey=True, layout="constrained"
+    )
+    for panel, size in zip(panels, map(str, SIZES), strict=True):
+        cells = [times[name][size] for name in names]
+        colours = ["#2f6fde" if name.startswith("ntk") else "#a3a9b3" for name in names]
+        bars = panel.barh(names, [cell["ms"] for cell in cells], color=colours, log=True)
+        labels = [
+            f"{c['ms']:,.0f}" + ("" if c["recall"] == 1 else f" (recall {c['recall']:.2f})")
+            for c in cells
+        ]
+        panel.bar_label(bars, labels, padding=3, fontsize=9)
+        panel.set(title=f"A subject in {size} groups", xlim=(1, 30_000))
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel("Filtered search, median ms (log scale; shorter is better)", fontsize=10)
+    figure.savefig(path, dpi=110)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parts = [*SCENARIOS, "peers", "server"]
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--chunks", type=int, default=20_000)
+    parser.add_argument("--matrix", type=Path, help="a real matrix: lines of user<TAB>permission")
+    args = parser.parse_args()
+
+    output, rows, lines = HERE.parent / "build" / "bench", [], []
+    output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        bench, their_ingest = Bench(Workload(args.chunks), folder, args.matrix), None
+        if "peers" in args.only:
+            times = our_times(bench)
+            for peer in PEERS:
+                measured = run_peer(peer, args.chunks)
+                their_ingest = measured.pop("hybrid ingest", their_ingest)
+                times |= {f"{peer}, {state}": cells for state, cells in measured.items()}
+            cells = [
+                [name, *(f"{c['ms']:,.1f} ({c['recall']:.2f})" for c in row.values())]
+                for name, row in times.items()
+            ]
+            lines += table(["Median ms (recall@10)", *(f"{size} groups" for size in SIZES)], cells)
+            rows += [ratio_row(*ratios) for ratios in peer_ratios(times)]
+            chart(times, output / "chart.png")
+        for name in (name for name in SCENARIOS if name in args.only):
+            for ratios in SCENARIOS[name](bench):
+                rows.append(ratio_row(*ratios))
+                print(*rows[-1], sep=" | ", file=sys.stderr)
+            if name == "ingest" and their_ingest:
+                ratios = {
+                    door: spent / their_ingest for door, spent in bench.ingest_seconds.items()
+                }
+                rows.append(ratio_row("Ingest", "langchain-milvus's hybrid ingest", "≤ 1", ratios))
+        bench.usual.close()
+    lines += table(["Time of", "Against", "Goal", *DOORS], rows)
+    lines += server_cost() if "server" in args.only else []
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    report = "\n".join([*lines, f"{args.chunks:,} chunks; {machine}.\n"])
+    (output / "results.md").write_text(report)
+    print(report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""Cassettes hold a real OPA server's answers under policy.rego."""
+
+import pytest
+
+from ntk_core import OPAAuthorizer, Subject
+from ntk_core.testing import check_authorizer
+from tests.scripted_http import scripted
+from tests.support import BOB, ids, refused
+
+pytestmark = pytest.mark.on("lite")
+URL = "http://127.0.0.1:8181/v1/data/ntk"
+CLEARED = Subject("carol", attributes={"clearance": 2})
+
+
+def filled(open_store, url, **options):
+    store = open_store(authorizer=OPAAuthorizer(url, keys="level", **options))
+    levels = [{"level": level, "note": "SECRET"} for level in (1, 2, 3)]
+    store.add_texts(["pay", "pay scale", "SECRET pay bands"], levels, ids=["1", "2", "3"])
+    return store
+
+
+@pytest.mark.vcr
+def test_a_page_of_hits_is_one_request(open_store, vcr_cassette, call):
+    store = filled(open_store, f"{URL}/readable")
+    assert ids(call(store, "find", "pay", subject=CLEARED)) == ["1", "2"]
+    assert len(vcr_cassette.requests) == 1
+
+
+@pytest.mark.vcr
+def test_it_passes_the_conformance_kit():
+    authorizer = OPAAuthorizer(f"{URL}/readable", keys="level")
+    assert check_authorizer(authorizer, [CLEARED], [{"level": 1}, {"level": 3}]) is None
+
+
+@pytest.mark.vcr
+@pytest.mark.parametrize("rule", ["allow", "undefined"])
+def test_a_rule_of_another_shape_grants_nothing(open_store, rule):
+    with refused("AUTHORIZER_FAILED", "chunk ids"):
+        filled(open_store, f"{URL}/{rule}").find("pay", subject=CLEARED)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "hang",
+        (500, {"result": ["1"]}),
+        (200, b"ok"),
+        (200, ["1"]),
+        (200, {"result": [True] * 3}),
+        (200, {"result": ["9"]}),
+    ],
+)
+def test_a_timeout_an_error_or_nonsense_returns_nothing(open_store, reply):
+    with scripted(reply) as (url, _), refused("AUTHORIZER_FAILED"):
+        filled(open_store, url, timeout=0.2).find("pay", subject=BOB)

@@ -1,0 +1,121 @@
+import json
+
+import pytest
+from llama_index.core.schema import NodeRelationship, RelatedNodeInfo, TextNode
+from llama_index.core.vector_stores.utils import node_to_metadata_dict
+from pymilvus import DataType
+
+import llamaindex_ntk
+from langchain_ntk import NTKVectorStore
+from ntk_core import copy_collection, freshness
+from ntk_core._store import copy
+from tests.support import ALICE, BOB, DIM, FIELDS, MODES, Words, embed, handbook, ids, refused
+
+
+@pytest.fixture
+def source(tmp_path):
+    with NTKVectorStore(Words(), uri=tmp_path / "source.db", fields=FIELDS) as source:
+        source.add_documents(handbook())
+        source.for_subject(BOB).add_texts(["pay slip"], ids=["slip"])
+        yield source
+
+
+@pytest.fixture
+def copy_over(tmp_path, uris, engine, name):
+    where = (tmp_path / "source.db", uris[engine])
+    return lambda **options: copy_collection(*where, target_collection_name=name, **options)
+
+
+def test_a_copy_answers_as_its_source_does(source, copy_over, open_store):
+    assert copy_over() == 6
+    target = open_store()
+    assert list(target.unrestricted().scan()) == list(source.unrestricted().scan())
+    for subject in (ALICE, BOB):
+        for mode in MODES:
+            search = {"subject": subject, "mode": mode, "rerank": freshness("published_at")}
+            assert set(ids(target.find("pay", **search))) == set(ids(source.find("pay", **search)))
+    assert target.embeddings.seen == []
+
+
+def test_an_interrupted_copy_cannot_be_read_and_can_be_run_again(
+    source, copy_over, open_store, monkeypatch
+):
+    write = copy.Journal.write
+
+    def interrupted(journal, records, vectors):
+        write(journal, records, vectors)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(copy.Journal, "write", interrupted)
+        copy_over()
+    with refused("CONFIG_MISMATCH", "has not finished"):
+        open_store()
+    source.delete(["old"])
+    assert copy_over() == 5
+    open_store().set_permissions(ids="new", allowed_groups=[])
+    with pytest.warns(UserWarning, match="already"):
+        assert copy_over() == 0
+    assert ids(open_store().scan(subject=BOB)) == ["eng", "slip"]
+
+
+def test_a_collection_in_the_way_is_left_alone(source, copy_over, store):
+    with refused("CONFIG_MISMATCH", "already has"):
+        copy_over()
+    assert store.unrestricted().count() == 5
+
+
+def foreign(client, name, key_type, rows):
+    schema = client.create_schema(enable_dynamic_field=True)
+    schema.add_field("pk", key_type, is_primary=True, max_length=99)
+    schema.add_field("text", DataType.VARCHAR, max_length=999)
+    schema.add_field("vector", DataType.FLOAT_VECTOR, dim=DIM)
+    indexes = client.prepare_index_params()
+    indexes.add_index("vector", index_type="FLAT", metric_type="L2")
+    client.create_collection(name, schema=schema, index_params=indexes)
+    client.insert(name, [{**row, "vector": embed(row["text"])} for row in rows])
+
+
+@pytest.mark.on("lite")
+def test_langchain_milvus_rows_are_adopted(client, name, tmp_path, monkeypatch):
+    monkeypatch.setattr(copy, "_ROWS", 2)
+    foreign(
+        client,
+        name,
+        DataType.INT64,
+        [{"pk": i, "text": "pay", "team": t} for i, t in enumerate(["eng", "hr", "eng"])],
+    )
+    target = tmp_path / "target.db"
+    with refused("MISSING_PERMISSIONS", "permissions="):
+        copy_collection(client, target, collection_name=name)
+
+    def by_team(chunk):
+        return {"allowed_groups": f"grp-{chunk.metadata['team']}"}
+
+    assert copy_collection(client, target, collection_name=name, permissions=by_team) == 3
+    with NTKVectorStore(Words(), uri=target, collection_name=name) as store:
+        found = store.find("pay", subject=BOB, mode="hybrid")
+        assert [(hit.id, hit.metadata) for hit in found] == [(id, {"team": "eng"}) for id in "02"]
+
+
+@pytest.mark.on("lite")
+def test_llamaindex_rows_are_adopted_without_their_copies_of_metadata(client, name, tmp_path):
+    link = RelatedNodeInfo(node_id="doc", metadata={"note": "SECRET"})
+    node = TextNode(
+        id_="it's", text="pay", metadata={"year": 1}, relationships={NodeRelationship.SOURCE: link}
+    )
+    row = {"pk": node.id_, "text": node.text, **node_to_metadata_dict(node, remove_text=True)}
+    foreign(client, name, DataType.VARCHAR, [row])
+    target = tmp_path / "target.db"
+    copy_collection(
+        client, target, collection_name=name, permissions=lambda _: {"allowed_users": "bob"}
+    )
+    with llamaindex_ntk.NTKVectorStore(uri=target, collection_name=name) as store:
+        [found] = store.get_nodes(subject=BOB)
+    assert (found.id_, found.text, found.metadata, found.ref_doc_id) == (
+        "it's",
+        "pay",
+        {"year": 1},
+        "doc",
+    )
+    assert "SECRET" not in json.dumps(found.to_dict())
