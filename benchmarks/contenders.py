@@ -96,7 +96,7 @@ class Bare:
 
 def write(client: MilvusClient, rows: list[dict]) -> None:
     for start in range(0, len(rows), 1000):
-        client.upsert("documents", rows[start : start + 1000])
+        client.insert("documents", rows[start : start + 1000])
     client.flush("documents")
 
 

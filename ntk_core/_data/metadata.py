@@ -117,6 +117,10 @@ class _Encoder:
             return value, None
         if kind is float and math.isfinite(value) and not value.is_integer():
             return value, None
+        if kind is list and {*map(type, value)} <= {str}:  # every ACL is one of these
+            self._room -= len(value) + sum(map(len, value))
+            if self._room >= 0:
+                return value.copy(), None
         _limits.at_most(_limits.NESTING, depth, "levels of nesting")
         if (native := _native(value)) is not value:
             return self.encode(native, depth + 1)

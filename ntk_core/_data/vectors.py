@@ -1,5 +1,6 @@
 """Embeddings, checked before Milvus sees them: Lite would store a NaN without complaint."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -17,9 +18,10 @@ Vector: TypeAlias = NDArray[np.float32]
 def as_vectors(values: Any, count: int, source: str, error: type[NTKError]) -> Vector:
     """`count` vectors of one length, as the rows of a matrix."""
     try:
-        matrix = np.asarray(values)
-    except (ValueError, TypeError):
-        raise error(f"{source}: the vectors are not all of one length.") from None
+        # array() reads a list of floats several times faster than NumPy does.
+        matrix = np.asarray([array("d", row) if type(row) is list else row for row in values])
+    except (ValueError, TypeError, OverflowError):
+        raise error(f"{source}: vectors must be lists of numbers, all of one length.") from None
     if matrix.dtype.kind not in "fiu" or matrix.ndim != 2 or not matrix.shape[1]:
         raise error(f"{source}: a vector must be a flat, non-empty list of numbers.")
     if len(matrix) != count:

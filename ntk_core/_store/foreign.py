@@ -37,6 +37,10 @@ class ForeignCollection:
 
     def pages(self, size: int) -> Iterator[list[Chunk]]:
         self._connection.call("load_collection", self._name)
+        # Pages are read at the collection's own level. This waits for the server to catch up.
+        self._connection.call(
+            "query", self._name, "", [self._key], limit=1, consistency_level="Strong"
+        )
         expression, params = "", dict[str, Any]()
         while rows := self._connection.call(
             "query",
@@ -46,7 +50,6 @@ class ForeignCollection:
             filter_params=params,
             limit=size,
             iterator="True",
-            consistency_level="Strong",
         ):
             yield [self._chunk(row) for row in rows]
             last, params = max(row[self._key] for row in rows), {}

@@ -123,7 +123,7 @@ class Ingest:
         if id in self._ids:
             raise ChunkError(f"The id {show(id)} appears twice. Give each chunk its own.")
         self._ids.add(id)
-        return Chunk(id, chunk.text, chunk.metadata, chunk.vector, chunk.attachment)
+        return chunk if id is chunk.id else replace(chunk, id=id)
 
     def _dependent_ids(self, chunks: Sequence[Chunk]) -> list[str]:
         labeller = self.labeller

@@ -11,7 +11,16 @@ from pymilvus import AsyncMilvusClient, DataType, Function, FunctionType
 from pymilvus.function_chain import col, fn
 
 from langchain_ntk import NTKVectorStore
-from ntk_core import And, FunctionAuthorizer, In, Or, PermissionedRetriever, boost, freshness
+from ntk_core import (
+    And,
+    FunctionAuthorizer,
+    In,
+    Or,
+    PermissionedRetriever,
+    ShortResultsWarning,
+    boost,
+    freshness,
+)
 from ntk_core.backends.milvus import (
     MilvusBackend,
     filter_to_expression,
@@ -251,3 +260,23 @@ def test_a_server_that_refuses_stalls_or_is_down_says_so_without_the_token(
     fails("Cannot reach|in time", lambda: call(store, "find", "pay", subject=BOB))
     fails("Cannot reach", lambda: NTKVectorStore(Words(), uri=server.uri, token=token, timeout=1))
     assert [record for record in caplog.records if record.name.startswith("pymilvus")] == []
+
+
+@pytest.mark.on("3.0.3")
+def test_a_plan_with_lower_caps_on_nq_and_topk_still_answers(open_store, monkeypatch):
+    store = open_store()
+    store.add_documents([doc(str(i), note="hay") for i in range(40)])
+    monkeypatch.setattr("tests.milvus_double.search.MOST", 20)
+    found = store.as_retriever(k=1, subject=BOB).batch(["pay"] * 25)
+    assert list(map(len, found)) == [1] * 25
+    with pytest.warns(ShortResultsWarning):
+        assert store.find("pay", k=1, subject=BOB, filter={"note": {"$contains": "x"}}) == []
+
+
+@pytest.mark.on("3.0.3")
+def test_pages_of_a_bounded_collection_wait_for_the_server_first(store, server):
+    store._scope.collection.layout.is_strong = False
+    server.calls.clear()
+    store.set_permissions(where={"year": 2020}, allowed_groups=[])
+    first = next(request for rpc, request in server.calls if rpc == "Query")
+    assert (first.consistency_level, first.use_default_consistency) == (STRONG, False)

@@ -79,6 +79,8 @@ class Searcher:
             page = slice(None)
         stages, nested = {Stage.L0_RERANK, Stage.L1_RERANK}, self.profile == "3.0.3"
         found = [self.hits(leg, leg.function_chains if nested else [], stages) for leg in legs]
+        is_empty = any(not hits for lists, _ in found for hits in lists)
+        require(not (is_empty and self.profile == "3.0.0"), "unsupported ID type")
         metrics, results = [metric for _, metric in found], []
         for i in range(legs[0].nq):
             rows = merge(chain.ops[0], [lists[i] for lists, _ in found], metrics)
@@ -102,7 +104,7 @@ class Searcher:
         self.check_options(request, params, chains)
         modelled(request.placeholder_group, "search by id")
         kind, queries = read_queries(request)
-        require(1 <= len(queries) <= MOST, f"nq should be in range [1, {MOST}]")
+        require(1 <= len(queries) <= MOST, f"nq [{len(queries)}] should be in range [1, {MOST}]")
         page = window(params["topk"], params.get("offset", 0))
         check_chains(chains, stages, collection, self.models, len(queries))
         field, metric = self.target(params, kind, page.stop)

@@ -13,9 +13,9 @@ from ntk_core._query.bind.request import Bound
 from ntk_core._query.execute.recheck import recheck
 from ntk_core._query.plan.filter import IdRange
 from ntk_core._query.plan.request import PlannedLeg, has_words
+from ntk_core.backends.milvus._connection import RefusedError
 
 _GROWTH = 8
-_TIE_MARGIN = {"vector": 1, "keyword": 12}  # extra hits that show whether a tie spans the cut
 
 
 def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
@@ -29,13 +29,19 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     unfiltered = bound.gate.subject is not None and bound.permitted == EVERYTHING
     cap = _limits.HITS if unfiltered else abilities.max_hits
     limit = depth if planned.exact else 2 * depth + 16
-    limit += _TIE_MARGIN[leg.mode] if abilities.exhaustive else 0
+    if abilities.exhaustive:  # a few more show whether a tie spans the cut; keywords tie often
+        limit += 1 if leg.mode == "vector" else 8 + depth // 8
 
     seen: set[str] = set()
     best: list[Hit] = []
     while True:
         search = replace(search, limit=min(limit, cap))
-        found = yield from leg.collection.search(leg.layout, search, leg.query)
+        try:
+            found = yield from leg.collection.search(leg.layout, search, leg.query)
+        except RefusedError as error:
+            if not seen or "topk" not in str(error).lower():
+                raise
+            return _cut_short(best)  # a server's cap can be set lower, and Zilliz's is
         fresh = [hit for hit in found if hit.id not in seen and hit.score >= least]
         seen.update(hit.id for hit in fresh)
         best += yield from recheck(fresh, bound.gate, bound.filter)
@@ -51,11 +57,15 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
             lower = IdRange(ID, "<", best[-1].id)
             search = replace(search, filter=And(planned.search.filter, lower))
         elif limit >= cap:
-            warnings.warn(
-                f"The search stopped at its cap of {cap:,} candidates and may be short. Give the "
-                "authorizer a filter_for, or declare the filtered key in fields=.",
-                ShortResultsWarning,
-                stacklevel=1,
-            )
-            return best
+            return _cut_short(best)
         limit *= _GROWTH
+
+
+def _cut_short(hits: list[Hit]) -> list[Hit]:
+    warnings.warn(
+        "The search reached its cap on candidates and may be short. Give the authorizer a "
+        "filter_for, or declare the filtered key in fields=.",
+        ShortResultsWarning,
+        stacklevel=1,
+    )
+    return hits

@@ -23,6 +23,11 @@ from ntk_core._rerank.local import run_stage
 from ntk_core._rerank.table import Table
 from ntk_core.backends.milvus._connection import RefusedError
 
+_RECOVERABLE = {
+    "$score contains": "a score overflowed, which a server refuses",
+    "unsupported ID type": "Milvus 3.0.0 cannot rank a search that finds nothing",
+}
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -70,9 +75,9 @@ def _rank_with_fallback(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tu
         # A wrong index let in rows that took the place of readable ones.
         bound.gate.dropped, why = 0, "Milvus's answer could not be used"
     except RefusedError as error:
-        if "$score contains" not in str(error):
+        why = next((why for sign, why in _RECOVERABLE.items() if sign in str(error)), "")
+        if not why:
             raise
-        why = "a score overflowed, which a server refuses"
     plan = local_plan(bound, why)
     return plan, (yield from _rank(plan, clock, detailed))
 

@@ -25,7 +25,7 @@ class Narrowing:
 
 
 def narrow(filter: Filter, layout: Layout) -> Narrowing:
-    pushed, exact = _narrow(simplify(filter), layout, negated=False)
+    pushed, exact = _narrow(filter, layout, negated=False)
     return Narrowing(simplify(pushed), exact)
 
 

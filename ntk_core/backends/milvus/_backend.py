@@ -41,7 +41,6 @@ def create_collection(
     max_content_length: int = _limits.TEXT_BYTES,
     max_terms: int = _limits.TERMS,
     max_term_length: int = _limits.TERM_BYTES,
-    consistency_level: str = "Strong",
     timeout: float | None = None,
 ) -> None:
     """Make a collection in the layout that suits the engine. Lengths are in UTF-8 bytes."""
@@ -63,7 +62,6 @@ def create_collection(
             size(max_terms, "max_terms", 1, _limits.TERMS),
         ),
         term_bytes=size(max_term_length, "max_term_length", 16, _limits.TEXT_BYTES),
-        consistency_level=read_options(consistency_level=consistency_level).consistency_level,
     )
     collection = Collection(Connection(client, timeout), name)
     if collection.layout is not None:

@@ -17,7 +17,7 @@ from ntk_core._filters import ID, Filter, In
 from ntk_core._flow import Flow, wait
 from ntk_core._query import build
 from ntk_core._query.build import Call, HybridSearch, Search
-from ntk_core.backends.milvus._connection import Connection, RefusedError
+from ntk_core.backends.milvus._connection import Connection, RefusedError, TooLargeError
 from ntk_core.backends.milvus._layout import Layout, ReadOptions
 from ntk_core.backends.milvus._lite.layout import LiteLayout
 from ntk_core.backends.milvus._schema import Blueprint, Description, checked_name
@@ -148,7 +148,12 @@ class Collection:
         def read(queries: list[Any], answer: Any) -> list[list[Hit]]:
             return [_found(layout, hits) for hits in answer or [()] * len(queries)]
 
-        [hits] = yield from self._send(layout, call, read, [query], pool=(id(self), search))
+        try:
+            [hits] = yield from self._send(layout, call, read, [query], pool=(id(self), search))
+        except RefusedError as error:
+            if "nq [" not in str(error):  # Zilliz's smaller plans take ten queries in a call
+                raise
+            [hits] = yield from self._send(layout, call, read, [query])
         return hits  # type: ignore[no-any-return]
 
     def hybrid_search(
@@ -164,18 +169,31 @@ class Collection:
     ) -> Flow[list[Hit]]:
         """In the order of `ids`. With `latest`, read at Strong whatever the user chose."""
         found: dict[str, Hit] = {}
-        for start in range(0, len(ids), _IDS_PER_CALL):
-            chosen = In(ID, ids[start : start + _IDS_PER_CALL])
-            columns = build.columns(layout, text=True, vectors=vectors)
-            hits = yield from self._query(layout, chosen, columns, None, latest)
+        columns = build.columns(layout, text=True, vectors=vectors)
+        start, size = 0, _IDS_PER_CALL
+        while start < len(ids):
+            try:
+                chosen = In(ID, ids[start : start + size])
+                hits = yield from self._query(layout, chosen, columns, None, latest)
+            except TooLargeError:
+                if (size := size // 4) == 0:
+                    raise
+                continue
             found.update((hit.id, hit) for hit in hits)
+            start += size
         return [found[id] for id in ids if id in found]
 
     def page(
         self, layout: Layout, filter: Filter, limit: int, *, text: bool, latest: bool
     ) -> Flow[list[Hit]]:
         """The first rows in order of id."""
-        return self._query(layout, filter, build.columns(layout, text=text), limit, latest)
+        if not layout.is_strong and (latest or self.options.consistency_level == "Strong"):
+            # A page is read at the collection's own level, whatever is asked. This waits for
+            # the server to catch up.
+            yield from self.get(layout, [" "], latest=True)
+        return (
+            yield from self._query(layout, filter, build.columns(layout, text=text), limit, latest)
+        )
 
     def count(self, layout: Layout, filter: Filter) -> Flow[int]:
         def call(_: None) -> Call | None:

@@ -144,5 +144,5 @@ def _explained(action: str, error: Any, token: str, uri: str) -> MilvusError:
         return MilvusError(f"Cannot reach Milvus. Check uri=, token= and that it is up: {detail}")
     if re.search("DEADLINE_EXCEEDED|TimeoutError|Retry timeout", signs):
         return MilvusError(f"Milvus did not answer {action} in time. Check it, or raise timeout=.")
-    too_large = re.search("RESOURCE_EXHAUSTED|exceed the limit size", signs)
+    too_large = re.search("RESOURCE_EXHAUSTED|exceed the (limit size|maxOutputSize)", signs)
     return (TooLargeError if too_large else RefusedError)(f"Milvus failed to {action}: {detail}")

@@ -75,6 +75,7 @@ class Layout(ABC):
 
     def refresh(self, description: Description) -> None:
         self.settings = Settings.from_properties(description.properties)
+        self.is_strong = description.is_strong
         self.copy_note = description.properties.get(COPY)
 
     @classmethod

@@ -60,7 +60,6 @@ class Blueprint:
     capacity: Capacity = field(default_factory=Capacity)
     term_bytes: int = _limits.TERM_BYTES
     hnsw: Mapping[str, int] = field(default_factory=lambda: {"M": 16, "efConstruction": 200})
-    consistency_level: str = "Strong"
     notes: Mapping[str, str] = field(default_factory=dict)
 
     def properties(self) -> dict[str, str]:
@@ -93,6 +92,7 @@ class Description:
         self.properties: Mapping[str, str] = described.get("properties") or {}
         self.columns: dict[str, Any] = {column["name"]: column for column in described["fields"]}
         self.functions: list[Any] = described.get("functions") or []
+        self.is_strong = described.get("consistency_level", 0) in (0, "Strong")
         self.identity = (described.get("collection_id"), self.properties.get(IDENTITY))
         version = self.properties.get(VERSION, "1")
         if not version.isdigit() or int(version) > LAYOUT_VERSION:

@@ -40,8 +40,10 @@ class AccessIndex:
         # For each permission key, the columns that it has ever been in. Others need no clause.
         self._used = {key: set(columns) for key, columns in json.loads(saved).items()}
         self.saved = saved
-        self.wide_sets: set[int] = set()
+        self._wide_sets: set[int] = set()
         self._sets_with: defaultdict[int, list[int]] = defaultdict(list)
+        # Sets are only ever added, so their number tells whether a remembered clause is current.
+        self._wide_clause = lru_cache(maxsize=64)(self._find_wide_clause)
         self.is_complete = not any(WIDE in columns for columns in self._used.values())
 
     @staticmethod
@@ -66,8 +68,8 @@ class AccessIndex:
         return {**_UNUSED, WIDE: wide}
 
     def learn(self, wide: int, terms: Iterable[str]) -> None:
-        if wide not in self.wide_sets:
-            self.wide_sets.add(wide)
+        if wide not in self._wide_sets:
+            self._wide_sets.add(wide)
             for term in terms:
                 self._used[term.partition(SEPARATOR)[0]].add(WIDE)
                 self._sets_with[term_hash(term)].append(wide)
@@ -76,12 +78,16 @@ class AccessIndex:
         used = self._used[leaf.key]
         if not used:
             return False
-        hashes, literal = _hashes(leaf)
-        parts = [f"{slot} in {literal}" for slot in SLOTS if slot in used]
+        parts = [f"{slot} in {_hashes(leaf)[1]}" for slot in SLOTS if slot in used]
         if WIDE in used:
-            sets = {wide for one in hashes for wide in self._sets_with.get(one, ())}
-            parts += [f"{WIDE} in {sorted(sets)}"] if sets else []
+            parts += self._wide_clause(leaf, len(self._wide_sets))
         return f"({' OR '.join(parts)})" if parts else False
+
+    def _find_wide_clause(self, leaf: In, known_sets: int) -> list[str]:
+        sets = set().union(*(self._sets_with.get(one, ()) for one in _hashes(leaf)[0]))
+        if 2 * len(sets) > known_sets:  # Lite pays for each literal, so the shorter list is sent
+            return [f"{WIDE} not in {[0, *sorted(self._wide_sets - sets)]}"]
+        return [f"{WIDE} in {sorted(sets)}"] if sets else []
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ import string
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import regex
@@ -72,10 +72,14 @@ class Analyzer:
         del counts[_STOP_WORD]
         return counts
 
+    def words(self, text: str) -> set[int]:
+        return set(map(self._dimension, set(_tokens(text))))
+
     def weights(self, text: str) -> dict[int, float]:
         counts = self.counts(text)
         damping = _K1 * (1 - _B + _B * counts.total() / _AVERAGE_LENGTH)
-        weights = {word: n * (_K1 + 1) / (n + damping) for word, n in counts.items()}
+        weight_of = {n: n * (_K1 + 1) / (n + damping) for n in set(counts.values())}
+        weights = dict(zip(counts, map(weight_of.__getitem__, counts.values()), strict=True))
         return weights or {_EMPTY_CHUNK: 1.0}
 
 
@@ -89,15 +93,15 @@ class Frequencies:
         self._chunks = 0
         self._counts: Counter[int] = Counter()
 
-    def add(self, vectors: Iterable[Mapping[int, float]]) -> None:
-        for vector in vectors:
+    def add(self, chunks: Iterable[Iterable[int]]) -> None:
+        for words in chunks:
             self._chunks += 1
-            self._counts.update(vector.keys())
+            self._counts.update(words)
 
-    def remove(self, vectors: Iterable[Mapping[int, float]]) -> None:
-        for vector in vectors:
+    def remove(self, chunks: Iterable[Iterable[int]]) -> None:
+        for words in chunks:
             self._chunks -= 1
-            self._counts.subtract(vector.keys())
+            self._counts.subtract(words)
 
     def query(self, words: Counter[int]) -> dict[int, float]:
         weights = {word: repeats * self._idf(word) for word, repeats in words.items()}

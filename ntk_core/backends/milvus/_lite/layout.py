@@ -16,7 +16,7 @@ from ntk_core._data.metadata import OWNER, SEPARATOR, terms
 from ntk_core._data.records import Record
 from ntk_core._errors import OptionError
 from ntk_core._filters import In
-from ntk_core.backends.milvus._connection import Connection
+from ntk_core.backends.milvus._connection import Connection, TooLargeError
 from ntk_core.backends.milvus._layout import (
     Abilities,
     Clause,
@@ -135,9 +135,10 @@ class LiteLayout(Layout):
             if (in_use := self._access.to_property()) != self._access.saved:
                 connection.call("alter_collection_properties", self.name, {PROPERTY: in_use})
                 self._access.saved = in_use
-            connection.call("upsert", self.name, rows)
+            # To Lite an insert replaces the row with that id. An upsert would first read it back.
+            connection.call("insert", self.name, rows)
             if self._frequencies is not None:
-                self._frequencies.add(row[_WORDS] for row in rows)
+                self._frequencies.add(row[_WORDS].keys() for row in rows)
 
     def erase(self, connection: Connection, ids: list[str]) -> None:
         with self._changing(connection, ids):
@@ -153,8 +154,8 @@ class LiteLayout(Layout):
             self._unflushed = True
             if self._frequencies is not None:
                 chosen = f"{self.names.id} in {self.value(ids, {})}"
-                rows = connection.call("query", self.name, chosen, [_WORDS])
-                self._frequencies.remove(row[_WORDS] for row in rows)
+                rows = connection.call("query", self.name, chosen, [self.names.content])
+                self._frequencies.remove(self._words_of(rows))
             yield
 
     def _flush(self, connection: Connection) -> None:
@@ -180,9 +181,13 @@ class LiteLayout(Layout):
 
     def _count_words(self, connection: Connection) -> Frequencies:
         frequencies = Frequencies()
-        for rows in self._pages(connection, "", [_WORDS], self.abilities.page_rows):
-            frequencies.add(row[_WORDS] for row in rows)
+        for rows in self._pages(connection, "", self.names.content):
+            frequencies.add(self._words_of(rows))
         return frequencies
+
+    def _words_of(self, rows: list[Any]) -> Iterator[set[int]]:
+        # Splitting the text again is quicker than having pymilvus decode the sparse vector.
+        return (self._analyzer.words(row[self.names.content]) for row in rows)
 
     def _load_wide_sets(self, connection: Connection) -> None:
         if self._access.is_complete:
@@ -190,7 +195,7 @@ class LiteLayout(Layout):
         # One row of each set is enough. Only the columns of the rest need to be read.
         examples = {
             row[WIDE]: row[self.names.id]
-            for rows in self._pages(connection, f"{WIDE} > 0", [WIDE], self.abilities.page_rows)
+            for rows in self._pages(connection, f"{WIDE} > 0", WIDE)
             for row in rows
         }
         ids, metadata = list(examples.values()), self.names.metadata
@@ -200,16 +205,18 @@ class LiteLayout(Layout):
                 self._access.learn(row[WIDE], self._split(terms(row[metadata]))[0])
         self._access.is_complete = True
 
-    def _pages(
-        self, connection: Connection, condition: str, columns: list[str], size: int
-    ) -> Iterator[list[Any]]:
-        last = ""
+    def _pages(self, connection: Connection, condition: str, column: str) -> Iterator[list[Any]]:
+        last, size = "", self.abilities.page_rows
         while True:
             after = f"{self.names.id} > {self.value(last, {})}"
             expression = f"{condition} AND {after}" if condition else after
-            rows = connection.call(
-                "query", self.name, expression, columns, limit=size, iterator="True"
-            )
+            try:
+                rows = connection.call(
+                    "query", self.name, expression, [column], limit=size, iterator="True"
+                )
+            except TooLargeError:
+                size //= 4  # 2,048 rows of the longest text always fit
+                continue
             yield rows
             if len(rows) < size:
                 return

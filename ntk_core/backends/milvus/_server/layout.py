@@ -82,7 +82,7 @@ class ServerLayout(Layout):
             name,
             schema=schema,
             properties={**blueprint.properties(), _INDEXES: json.dumps(indexes)},
-            consistency_level=blueprint.consistency_level,
+            consistency_level="Strong",
         )
 
     def fit(self, leaf: MetadataLeaf) -> Fit:
@@ -91,7 +91,9 @@ class ServerLayout(Layout):
         # Servers differ on JSON paths that are missing or of another type, so none is trusted.
         match leaf:
             case In():
-                on_json = not leaf.moments and len(leaf.tags) <= 64
+                # Some servers lose rows when they merge equalities of two types into one IN.
+                kinds = {tag[0] for tag in leaf.tags}
+                on_json = not leaf.moments and len(leaf.tags) <= 64 and not {"b", "f"} <= kinds
             case Range():
                 on_json = leaf.moment is None and not isinstance(leaf.bound, str)
             case Contains():
@@ -104,8 +106,10 @@ class ServerLayout(Layout):
             case In() if has_terms(leaf):
                 return terms_clause(leaf, self.names.terms, self._term_bytes, params)
             case In():
-                values = (placeholder(value, params) for value in leaf.values)
-                either = (f"{path} == {v} OR JSON_CONTAINS({path}, {v})" for v in values)
+                with_terms = In(leaf.key, [v for v in leaf.values if type(v) in (str, int)])
+                values = [placeholder(v, params) for v in leaf.values if type(v) in (bool, float)]
+                either = [f"{path} == {v} OR JSON_CONTAINS({path}, {v})" for v in values]
+                either += [str(self.clause(with_terms, params))] if with_terms.tags else []
                 return f"({' OR '.join(either)})"
             case Range():
                 return f"{path} {leaf.op} {placeholder(leaf.bound, params)}"
