@@ -70,7 +70,7 @@ class Ours:
 
 
 class Bare:
-    """The fastest filtered call that Lite has: one integer for each distinct ACL, worked out ahead."""
+    """The fastest filter that Lite has: one integer for each distinct ACL, worked out ahead."""
 
     def __init__(self, work: Workload, uri: str) -> None:
         self.work, self.client = work, MilvusClient(uri, **QUIET)
@@ -82,10 +82,12 @@ class Bare:
         schema.add_field("metadata", DataType.JSON).add_field("acl", DataType.INT64)
         self.client.create_collection("documents", schema=schema)
         columns = zip(work.ids, work.vectors.tolist(), work.texts, work.metadata(), strict=True)
-        write(self.client, [
-            {"id": id, "embedding": vector, "content": text, "metadata": m, "acl": self.acls[frozenset(m["allowed_groups"])]}
-            for id, vector, text, m in columns
-        ])  # fmt: skip
+        rows = [
+            {"id": id, "embedding": vector, "content": text, "metadata": metadata}
+            | {"acl": self.acls[frozenset(metadata["allowed_groups"])]}
+            for id, vector, text, metadata in columns
+        ]
+        write(self.client, rows)
 
     def searcher(self, groups: list[str]):
         allowed = f"acl in {[n for acl, n in self.acls.items() if not acl.isdisjoint(groups)]}"

@@ -3,6 +3,8 @@
 import json
 import sys
 import tempfile
+import time
+from contextlib import suppress
 
 from workload import DIM, K, Workload, seconds
 
@@ -14,7 +16,11 @@ INDEXES = ("FLAT", "AUTOINDEX")
 def settled(client, name):
     client.flush(name)
     client.release_collection(name)
-    client.load_collection(name)
+    for _ in range(100):
+        with suppress(Exception):  # a load can meet an index file that Lite is still writing
+            return client.load_collection(name)
+        time.sleep(0.1)
+    return client.load_collection(name)
 
 
 def on_milvus(work, client, name, search, index):

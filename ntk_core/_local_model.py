@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,8 @@ def embed_locally(texts: Sequence[str]) -> list[list[float]]:
 
 @cache
 def _model() -> Any:
-    with needs_extra("local"):
+    with needs_extra("local"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "IProgress not found")  # in a notebook without widgets
         from fastembed import TextEmbedding
         from fastembed.common.model_description import ModelSource, PoolingType
     if all(known["model"] != MODEL for known in TextEmbedding.list_supported_models()):

@@ -13,33 +13,29 @@ from ntk_core._notebook.text import MAX_ROWS, excerpt, journey
 
 if TYPE_CHECKING:
     from ntk_core._data.chunks import Hit
-    from ntk_core._query.explanation import Explanation
+    from ntk_core._query.explanation import ExplainedStep, Explanation
     from ntk_core._query.results import Results
 
 _BLUE, _AMBER, _GREY = "56,132,255", "230,150,30", "128,128,128"
 _CELL = f"text-align:left;vertical-align:top;padding:5px 10px;border-top:1px solid rgba({_GREY},.3)"
-_FAINT = "opacity:.65;font-size:.85em"
 
 
 def results(found: Results) -> str:
     if not found:
-        return _page(f'<div style="{_FAINT}">No hits</div>', _steps(found.explanation))
+        return _page(_steps(found.explanation), _note("No hits"))
     legs = list(journey(found[0]))
+    # Read left to right, the ranks tell how a hit moved: legs, fusion, final.
     rows = [
         [
-            _final_rank(rank, hit),
             *(_rank(journey(hit).get(leg)) for leg in legs),
-            _bar(relevance, hit.score),
+            _final_rank(row + 1, hit),
+            _bar(found.relevance[row], hit.score),
             _chunk(hit, 220),
         ]
-        for rank, (hit, relevance) in enumerate(
-            zip(found[:MAX_ROWS], found.relevance, strict=False), 1
-        )
+        for row, hit in enumerate(found[:MAX_ROWS])
     ]
-    # Read left to right, the ranks tell how a hit moved: legs, fusion, final.
-    rows = [[*row[1 : len(legs) + 1], row[0], *row[len(legs) + 1 :]] for row in rows]
-    more = f'<div style="{_FAINT}">and {len(found) - MAX_ROWS} more</div>' * (len(found) > MAX_ROWS)
     table = _table([*legs, "final" if legs else "rank", "score", "chunk"], rows)
+    more = _note(f"and {len(found) - MAX_ROWS} more") if len(found) > MAX_ROWS else ""
     return _page(_steps(found.explanation), table, more)
 
 
@@ -70,11 +66,14 @@ def _table(heads: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     return f'<table style="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
+def _note(text: str) -> str:
+    return f'<div style="opacity:.65;font-size:.85em">{escape(text)}</div>'
+
+
 def _chunk(hit: Hit, length: int) -> str:
     computed = {k: v for k, v in (hit.scores or {}).items() if not k.startswith("$")}
-    notes = [excerpt(hit.id, 60)]
-    notes += [f"{k} {'null' if v is None else format(v, '.3g')}" for k, v in computed.items()][:6]
-    return f'{escape(excerpt(hit.text, length))}<div style="{_FAINT}">{escape(" · ".join(notes))}</div>'
+    notes = [f"{k} {'null' if v is None else format(v, '.3g')}" for k, v in computed.items()]
+    return escape(excerpt(hit.text, length)) + _note(" · ".join([excerpt(hit.id, 60), *notes[:6]]))
 
 
 def _rank(rank: float | None) -> str:
@@ -99,20 +98,18 @@ def _bar(relevance: float, score: float) -> str:
 def _steps(explanation: Explanation | None) -> str:
     if explanation is None:
         return ""
-    chips = []
-    for step in explanation.steps:
-        tint = _BLUE if step.in_milvus else _AMBER
-        style = f"padding:3px 8px;border-radius:6px;background:rgba({tint},.15);border:1px solid rgba({tint},.6)"
-        chips.append(
-            f'<div style="{style}" title="{escape(step.why_here)}">'
-            f'<div style="{_FAINT}">{step.stage} · {step.where}</div>{escape(step.description)}</div>'
-        )
-    reasons = dict.fromkeys(
-        f"{s.stage} runs here: {s.why_here}." for s in explanation.steps if s.why_here
-    )
-    total = f"{1000 * sum(explanation.seconds.values()):.0f} ms."
-    row = '<span style="opacity:.5">→</span>'.join(chips)
+    steps = explanation.steps
+    row = '<span style="opacity:.5">→</span>'.join(map(_step, steps))
+    reasons = dict.fromkeys(f"{s.stage} runs here: {s.why_here}." for s in steps if s.why_here)
+    summary = _note(" ".join([f"{1000 * sum(explanation.seconds.values()):.0f} ms.", *reasons]))
     return (
         f'<div style="display:flex;flex-wrap:wrap;gap:6px;align-items:center">{row}</div>'
-        f'<div style="{_FAINT};margin:6px 0 8px">{escape(" ".join([total, *reasons]))}</div>'
+        f'<div style="margin:6px 0 8px">{summary}</div>'
     )
+
+
+def _step(step: ExplainedStep) -> str:
+    tint = _BLUE if step.in_milvus else _AMBER
+    colours = f"background:rgba({tint},.15);border:1px solid rgba({tint},.6)"
+    content = _note(f"{step.stage} · {step.where}") + escape(step.description)
+    return f'<div style="padding:3px 8px;border-radius:6px;{colours}">{content}</div>'

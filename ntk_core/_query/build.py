@@ -106,6 +106,7 @@ def columns(layout: Layout, *, text: bool, vectors: bool = False) -> list[str]:
 
 
 def render(tree: Filter, clause: Callable[[Leaf], Clause]) -> Clause:
+    """The operators are in lower case, which every Milvus reads."""
     if not isinstance(tree, Branch):
         assert isinstance(tree, Leaf)
         return clause(tree)
@@ -117,10 +118,10 @@ def render(tree: Filter, clause: Callable[[Leaf], Clause]) -> Clause:
         joined = bool(parts) != neutral
     else:
         joined = (
-            texts[0] if len(texts) == 1 else f"({(' AND ' if neutral else ' OR ').join(texts)})"
+            texts[0] if len(texts) == 1 else f"({(' and ' if neutral else ' or ').join(texts)})"
         )
     if isinstance(tree, Not):
-        return not joined if isinstance(joined, bool) else f"NOT ({joined})"
+        return not joined if isinstance(joined, bool) else f"not ({joined})"
     return joined
 
 

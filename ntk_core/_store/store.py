@@ -70,7 +70,7 @@ class BaseStore(Writes):
         return Comparison(zip(views, map(unwrap, answers), strict=True))
 
     def _close(self) -> Flow[None]:
-        """Disconnect, and free a Lite folder for other processes. A view leaves that to its store."""
+        """Disconnect, and free a Lite folder for other processes. On a view, do nothing."""
         if self._scope.reader is None:
             yield from wait(self._scope.collection.connection.close)
 

@@ -18,7 +18,7 @@ from ntk_core._store.reads import Reads
 
 
 class Writes(Reads):
-    """The store writes as nobody in particular. A subject's view touches only that one's uploads."""
+    """The store writes as nobody in particular. A view touches only its subject's uploads."""
 
     _SOURCE_KEY: ClassVar[str]
 

@@ -17,7 +17,7 @@ from ntk_core._store.reads import Reads
 
 @dataclass(frozen=True)
 class LabelledQuery:
-    """A query, who asks it, and the ids that answer it: a list, or a dict of whole-number grades."""
+    """A query, who asks it, and the ids that answer it: a list, or a dict of integer grades."""
 
     text: str
     relevant: Mapping[str, int] | Iterable[str]

@@ -154,7 +154,8 @@ def test_a_read_only_folder_is_named(tmp_path):
     for path in (*tmp_path.rglob("*"), tmp_path):
         path.chmod(0o555)
     # Root may write anywhere, so it first becomes nobody.
-    code = f"import os; os.getuid() or os.setuid(65534); NTKVectorStore(Words(), uri={str(tmp_path / 'a.db')!r})"
+    code = "import os; os.getuid() or os.setuid(65534)\n"
+    code += f"NTKVectorStore(Words(), uri={str(tmp_path / 'a.db')!r})"
     last_line = in_a_new_process(
         f"import milvus_lite.server_manager, milvus_lite.adapter.grpc.server; {code}"
     ).stderr.splitlines()[-1]

@@ -47,10 +47,8 @@ def test_terms_and_expressions_are_those_of_needtoknow():
         {"p0": ["allowed_groups\x1fs:eng", "allowed_groups\x1fs:hr"]},
     )
     expression, _ = filter_to_expression(And(In("a", [1]), Or(In("b", []), In("c", ["x"]))))
-    assert (
-        expression
-        == "(ARRAY_CONTAINS_ANY(needtoknow_terms, {p0}) AND ARRAY_CONTAINS_ANY(needtoknow_terms, {p1}))"
-    )
+    contains = "ARRAY_CONTAINS_ANY(needtoknow_terms, "
+    assert expression == f"({contains}{{p0}}) and {contains}{{p1}}))"
     with refused("FILTER_INVALID", "nothing"):
         filter_to_expression(In("a", []))
 
@@ -58,8 +56,10 @@ def test_terms_and_expressions_are_those_of_needtoknow():
 def test_the_layout(store, client, name):
     indexes = [client.describe_index(name, index) for index in client.list_indexes(name)]
     assert {(index["field_name"], index["index_type"]) for index in indexes} == {
-        ("embedding", "HNSW"), ("needtoknow_terms", "INVERTED"), ("ntk_sparse", "SPARSE_INVERTED_INDEX")
-    }  # fmt: skip
+        ("embedding", "HNSW"),
+        ("needtoknow_terms", "INVERTED"),
+        ("ntk_sparse", "SPARSE_INVERTED_INDEX"),
+    }
 
 
 @pytest.mark.parametrize("mode", MODES)

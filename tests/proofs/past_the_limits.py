@@ -1,4 +1,4 @@
-"""Oversized input, under a cap on memory and CPU time: python -m tests.proofs.past_the_limits URI"""
+"""Oversized input, under caps on memory and CPU: python -m tests.proofs.past_the_limits URI"""
 
 import functools
 import itertools

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from ntk_core import InputError, boost, chain_to_dict, freshness
 from tests.support import BOB, BOBS, chain, ids
 
-WORDS = """$eq $ne $gt $lte $in $nin $all $exists $contains $and $or $not $id year published_at source
+WORDS = """$eq $ne $gt $lte $in $nin $all $exists $contains $and $or $not $id year
+published_at source
 $hybrid $vector $vectorize $lexical $binary limit hybridLimits rerankOn rerankQuery includeScores
 rerankCandidateLimit map sort merge decay num_combine round_decimal xgboost rerank_model $score L0
 rrf weighted content 2026-01-01 0001-01-01T00:00+09:00 9999-12-31T23:59:59-09:00""".split()  # noqa: SIM905

@@ -32,48 +32,78 @@ def names(text):
 
 SHARED_READERS = {"find": ["pay"], "explain": ["pay"], "find_and_rerank": [{}], "scan": []}
 # `why` and `compare` refuse all but the unrestricted view, and `count` has tests of its own.
-SHARED_OTHERS = """close+ change_authorizer+ compare+ count+ for_subject get_permissions+ permission_keys
-replace_source+ set_permissions+ unrestricted why+"""
+SHARED_OTHERS = """
+            close+ change_authorizer+ compare+ count+ for_subject get_permissions+
+            permission_keys replace_source+ set_permissions+ unrestricted why+
+            """
 PYDANTIC = {name for name in dir(BaseModel) if not name.startswith("_")}
 
 SURFACES = {
     langchain_ntk.NTKVectorStore: (
-        twinned({
-            **SHARED_READERS,
-            "get_by_ids": [ALL_IDS],
-            "search": ["pay", "mmr"],
-            **{name: ["pay"] for name in names("""similarity_search similarity_search_with_score
-               similarity_search_with_relevance_scores max_marginal_relevance_search""")},
-            **{f"{name}_by_vector": [embed("pay")] for name in names("""similarity_search
-               similarity_search_with_score max_marginal_relevance_search""")},
-        }),
-        names(f"""{SHARED_OTHERS} add_documents+ add_embeddings+ add_texts+ as_retriever delete+
-              embeddings from_documents+ from_texts+"""),
+        twinned(
+            {
+                **SHARED_READERS,
+                "get_by_ids": [ALL_IDS],
+                "search": ["pay", "mmr"],
+                **{
+                    name: ["pay"]
+                    for name in names("""
+            similarity_search similarity_search_with_score
+            similarity_search_with_relevance_scores max_marginal_relevance_search
+            """)
+                },
+                **{
+                    f"{name}_by_vector": [embed("pay")]
+                    for name in names("""
+            similarity_search similarity_search_with_score max_marginal_relevance_search
+            """)
+                },
+            }
+        ),
+        names(f"""
+            {SHARED_OTHERS} add_documents+ add_embeddings+ add_texts+ as_retriever delete+
+            embeddings from_documents+ from_texts+
+            """),
     ),
     llamaindex_ntk.NTKVectorStore: (
-        twinned({**SHARED_READERS, "get_nodes": [ALL_IDS], "query": [VectorStoreQuery(embed("pay"), 9)]}),
-        PYDANTIC | names(f"""{SHARED_OTHERS} add async_add class_name clear+ client custom_model_dump delete+
-              delete_nodes+ from_dict from_json persist to_dict to_json to_payload"""),
+        twinned(
+            {**SHARED_READERS, "get_nodes": [ALL_IDS], "query": [VectorStoreQuery(embed("pay"), 9)]}
+        ),
+        PYDANTIC
+        | names(f"""
+            {SHARED_OTHERS} add async_add class_name clear+ client custom_model_dump delete+
+            delete_nodes+ from_dict from_json persist to_dict to_json to_payload
+            """),
     ),
     langchain_ntk.NTKRetriever: (
-        twinned({"invoke": ["pay"], "stream": ["pay"], "batch": [["pay"]], "batch_as_completed": [["pay"]]})
+        twinned(
+            {
+                "invoke": ["pay"],
+                "stream": ["pay"],
+                "batch": [["pay"]],
+                "batch_as_completed": [["pay"]],
+            }
+        )
         | {"transform": [lambda: iter(["pay"])], "atransform": [lambda: _once("pay")]}
         | {"astream_events": ["pay"], "astream_log": ["pay"]},
         # Those that return another Runnable reach the store through `invoke` or `batch` alone.
         # LangChain implements stream_events for chat models and graphs, and raises here.
-        PYDANTIC | names("""InputType OutputType add_documents+ allowed_search_types as_tool assign bind
-              config_schema config_specs configurable_alternatives configurable_fields for_subject
-              get_config_jsonschema get_graph get_input_jsonschema get_input_schema get_lc_namespace
-              get_name get_output_jsonschema get_output_schema get_prompts input_schema
-              is_lc_serializable lc_attributes lc_id lc_secrets map output_schema pick pipe stream_events to_json
-              to_json_not_implemented validate_search_type with_alisteners with_config
-              with_fallbacks with_listeners with_retry with_types"""),
+        PYDANTIC
+        | names("""
+            InputType OutputType add_documents+ allowed_search_types as_tool assign bind
+            config_schema config_specs configurable_alternatives configurable_fields for_subject
+            get_config_jsonschema get_graph get_input_jsonschema get_input_schema
+            get_lc_namespace get_name get_output_jsonschema get_output_schema get_prompts
+            input_schema is_lc_serializable lc_attributes lc_id lc_secrets map output_schema
+            pick pipe stream_events to_json to_json_not_implemented validate_search_type
+            with_alisteners with_config with_fallbacks with_listeners with_retry with_types
+            """),
     ),
     llamaindex_ntk.NTKRetriever: (
         twinned({"retrieve": ["pay"], "batch": [["pay"]]}),
         names("get_prompts update_prompts"),
     ),
-}  # fmt: skip
+}
 
 
 async def _once(value):

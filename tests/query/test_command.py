@@ -93,10 +93,22 @@ def test_a_field_sort_picks_the_candidates_and_the_chain_orders_them(store):
         *(
             ({"sort": sort, "options": {"limit": 0}}, "SORT_CLAUSE_INVALID")
             for sort in (
-                "text", [], {"$lexical": None}, {"$lexical": 5}, {"$vectorize": " "}, {"$vector": []},
-                {"$vector": ["1"]}, {"$vector": {"$binary": "!"}}, {"$hybrid": 5}, {"$hybrd": "t"},
-                {"$hybrid": {"$vectorize": "t", "$vector": VECTOR}}, {"$hybrid": {"text": "t"}},
-                {"$vectorize": "t", "year": 1}, {"year": 2}, {"year": True}, {"year": "asc"},
+                "text",
+                [],
+                {"$lexical": None},
+                {"$lexical": 5},
+                {"$vectorize": " "},
+                {"$vector": []},
+                {"$vector": ["1"]},
+                {"$vector": {"$binary": "!"}},
+                {"$hybrid": 5},
+                {"$hybrd": "t"},
+                {"$hybrid": {"$vectorize": "t", "$vector": VECTOR}},
+                {"$hybrid": {"text": "t"}},
+                {"$vectorize": "t", "year": 1},
+                {"year": 2},
+                {"year": True},
+                {"year": "asc"},
             )
         ),
         *(
@@ -106,8 +118,13 @@ def test_a_field_sort_picks_the_candidates_and_the_chain_orders_them(store):
         *(
             ({"sort": {"$hybrid": "t"}, "options": options}, "OPTION_INVALID")
             for options in (
-                {"limit": 0}, {"hybridLimits": 0}, {"hybridLimits": {"$vector": 5}}, {"skip": 1},
-                {"rerankCandidateLimit": 5}, {"includeScores": "yes"}, {"rerankOn": 5},
+                {"limit": 0},
+                {"hybridLimits": 0},
+                {"hybridLimits": {"$vector": 5}},
+                {"skip": 1},
+                {"rerankCandidateLimit": 5},
+                {"includeScores": "yes"},
+                {"rerankOn": 5},
             )
         ),
         ({"options": {"hybridLimits": 101}}, "LIMIT_EXCEEDED"),
@@ -116,7 +133,7 @@ def test_a_field_sort_picks_the_candidates_and_the_chain_orders_them(store):
         ({"sort": {"allowed_groups": 1}}, "UNKNOWN_COLUMN"),
     ],
     ids=lambda value: repr(value)[:50],
-)  # fmt: skip
+)
 def test_a_bad_command_has_one_code_through_both_doors(open_store, open_llama, command, code):
     for door in (open_store(), open_llama()):
         with refused(code):

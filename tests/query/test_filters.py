@@ -23,21 +23,36 @@ ROW = {
 @pytest.mark.parametrize(
     ("filter", "expected"),
     [
-        ({"year": 2020.0}, True), ({"year": "2020"}, False), ({"ok": 1}, False), ({"ok": True}, True),
-        ({"year": {"$gte": 2020, "$lt": 2021}}, True), ({"year": {"$gt": 2020}}, False),
-        ({"title": {"$gt": 5}}, False), ({"title": {"$lte": "Q"}}, True),
-        ({"tags": "a"}, True), ({"tags": {"$ne": "a"}}, False), ({"tags": {"$in": "a"}}, True),
-        ({"tags": {"$all": ["a", 1]}}, True), ({"tags": {"$all": ["a", 2]}}, False),
-        ({"tags": {"$in": []}}, False), ({"tags": {"$nin": []}}, True),
-        ({"title": {"$contains": "y s"}}, True), ({"tags": {"$contains": 1}}, True),
-        ({"missing": {"$ne": 1}}, True), ({"missing": {"$lt": 1}}, False), ({"missing": None}, True),
-        ({"none": {"$exists": True}}, False), ({"year": {"$not": {"$gt": 2020}}}, True),
-        ({"day": date(2026, 11, 2)}, True), ({"day": {"$lt": "2026-11-02T01:00+02:00"}}, False),
+        ({"year": 2020.0}, True),
+        ({"year": "2020"}, False),
+        ({"ok": 1}, False),
+        ({"ok": True}, True),
+        ({"year": {"$gte": 2020, "$lt": 2021}}, True),
+        ({"year": {"$gt": 2020}}, False),
+        ({"title": {"$gt": 5}}, False),
+        ({"title": {"$lte": "Q"}}, True),
+        ({"tags": "a"}, True),
+        ({"tags": {"$ne": "a"}}, False),
+        ({"tags": {"$in": "a"}}, True),
+        ({"tags": {"$all": ["a", 1]}}, True),
+        ({"tags": {"$all": ["a", 2]}}, False),
+        ({"tags": {"$in": []}}, False),
+        ({"tags": {"$nin": []}}, True),
+        ({"title": {"$contains": "y s"}}, True),
+        ({"tags": {"$contains": 1}}, True),
+        ({"missing": {"$ne": 1}}, True),
+        ({"missing": {"$lt": 1}}, False),
+        ({"missing": None}, True),
+        ({"none": {"$exists": True}}, False),
+        ({"year": {"$not": {"$gt": 2020}}}, True),
+        ({"day": date(2026, 11, 2)}, True),
+        ({"day": {"$lt": "2026-11-02T01:00+02:00"}}, False),
         ({"day": {"$gte": np.datetime64("2026-11-02")}}, True),
-        ({"$or": [{"year": 1}, {"$not": {"year": 2}}]}, True), ({"year": 2020, "ok": False}, False),
+        ({"$or": [{"year": 1}, {"$not": {"year": 2}}]}, True),
+        ({"year": 2020, "ok": False}, False),
     ],
     ids=repr,
-)  # fmt: skip
+)
 def test_what_a_filter_means(filter, expected):
     assert parse_filter(filter).matches(ROW) is expected
 
@@ -87,13 +102,25 @@ def test_a_filter_only_narrows(store):
 @pytest.mark.parametrize(
     "filter",
     [
-        "year > 2020", ["year"], {"year": {}}, {"year": {"$gtee": 1}}, {"$nor": [{}]}, {"$or": []}, {1: 1},
-        {"source": ["a", "b"]}, {"source": {"nested": 1}}, {"year": "2020"}, {"year": float("nan")},
-        {"published_at": {"$gt": "last week"}}, {"year": {"$exists": "no"}}, {"_ntk_owner": "x"},
-        {"allowed_groups": "grp-hr"}, {"$not": {"$or": [{"denied_users": {"$exists": True}}]}},
+        "year > 2020",
+        ["year"],
+        {"year": {}},
+        {"year": {"$gtee": 1}},
+        {"$nor": [{}]},
+        {"$or": []},
+        {1: 1},
+        {"source": ["a", "b"]},
+        {"source": {"nested": 1}},
+        {"year": "2020"},
+        {"year": float("nan")},
+        {"published_at": {"$gt": "last week"}},
+        {"year": {"$exists": "no"}},
+        {"_ntk_owner": "x"},
+        {"allowed_groups": "grp-hr"},
+        {"$not": {"$or": [{"denied_users": {"$exists": True}}]}},
     ],
     ids=repr,
-)  # fmt: skip
+)
 def test_a_bad_or_prying_filter_is_refused(store, filter):
     with refused("FILTER_INVALID"):
         store.find("pay", subject=BOB, filter=filter)

@@ -112,10 +112,20 @@ def test_a_threshold_applies_to_similarity_before_the_chain(store, mode):
 @pytest.mark.on("lite")
 @pytest.mark.parametrize(
     "option",
-    [{"filters": {}}, {"mode": "fuzzy"}, {"k": -1}, {"k": "3"}, {"k": True}, {"alpha": 2}, {"offset": 0.5},
-     {"candidates": 0}, {"vector": [float("nan")] * DIM}, {"vector": "text"}],
+    [
+        {"filters": {}},
+        {"mode": "fuzzy"},
+        {"k": -1},
+        {"k": "3"},
+        {"k": True},
+        {"alpha": 2},
+        {"offset": 0.5},
+        {"candidates": 0},
+        {"vector": [float("nan")] * DIM},
+        {"vector": "text"},
+    ],
     ids=repr,
-)  # fmt: skip
+)
 def test_a_bad_option_is_refused(store, option):
     with refused("OPTION_INVALID"):
         store.find("pay", subject=BOB, **option)

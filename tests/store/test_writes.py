@@ -14,8 +14,22 @@ import pytest
 from ntk_core import Subject
 from tests.support import BOB, DIM, MODES, PUBLIC, Words, doc, embed, ids, refused
 
-AWKWARD = ["it's", 'say "hi"', "back\\slash\\", "50%_off", "a\nb\tc\r", "a\x1fs:b", "😀", "東京", "{p0}",
-           '" or id != "', "a,b", " ", "nul\0", "2026-01-02"]  # fmt: skip
+AWKWARD = [
+    "it's",
+    'say "hi"',
+    "back\\slash\\",
+    "50%_off",
+    "a\nb\tc\r",
+    "a\x1fs:b",
+    "😀",
+    "東京",
+    "{p0}",
+    '" or id != "',
+    "a,b",
+    " ",
+    "nul\0",
+    "2026-01-02",
+]
 
 
 def test_any_text_can_be_an_id_a_name_or_a_value(open_store):
@@ -35,12 +49,25 @@ def test_any_text_can_be_an_id_a_name_or_a_value(open_store):
 def test_metadata_comes_back_as_written_even_after_a_rewrite(open_store):
     metadata = {
         "when": datetime(2026, 11, 2, 9, 30, tzinfo=timezone(timedelta(hours=2))),
-        "day": date(2026, 11, 2), "hour": time(9, 30), "took": timedelta(seconds=90),
-        "path": Path("/docs/a.pdf"), "uuid": UUID(int=7), "price": Decimal("9.90"), "raw": b"\xff",
-        "whole": 2020.0, "huge": 2**70, "none": None, "pair": (1, "a"), "set": {"a", "b"},
-        "nested": {"pages": {1: [date(2020, 1, 1), 0.5]}}, "long": "é" * 9000, "inf": math.inf,
-        "id": "not the id", "": "", "ключ с пробелом": True,
-    }  # fmt: skip
+        "day": date(2026, 11, 2),
+        "hour": time(9, 30),
+        "took": timedelta(seconds=90),
+        "path": Path("/docs/a.pdf"),
+        "uuid": UUID(int=7),
+        "price": Decimal("9.90"),
+        "raw": b"\xff",
+        "whole": 2020.0,
+        "huge": 2**70,
+        "none": None,
+        "pair": (1, "a"),
+        "set": {"a", "b"},
+        "nested": {"pages": {1: [date(2020, 1, 1), 0.5]}},
+        "long": "é" * 9000,
+        "inf": math.inf,
+        "id": "not the id",
+        "": "",
+        "ключ с пробелом": True,
+    }
     store = open_store()
     store.add_texts(["pay"], [{**metadata, **PUBLIC}], ids=["a"])
     store.set_permissions(ids="a", denied_users="eve")
@@ -60,8 +87,15 @@ def test_numpy_and_pandas_values_are_the_python_values(open_store):
     assert math.isnan(found.metadata.pop("nan"))
     midnight = datetime(2026, 11, 2)
     assert found.metadata == {
-        "n": 3, "at": midnight, "gap": None, "f": 0.1, "b": True, "a": [0, 1], "d": midnight, "e": "red"
-    }  # fmt: skip
+        "n": 3,
+        "at": midnight,
+        "gap": None,
+        "f": 0.1,
+        "b": True,
+        "a": [0, 1],
+        "d": midnight,
+        "e": "red",
+    }
 
 
 @pytest.mark.parametrize("mode", MODES)

@@ -117,8 +117,8 @@ def _check_options(
     pool = candidates_for(request) * (len(backends) if own_merge else 1)
     if reordered and request.offset >= pool:
         raise LimitError(
-            f"offset {request.offset} is past the {pool} candidates that are ranked. To go further, "
-            "raise candidates= on every page."
+            f"offset {request.offset} is past the {pool} candidates that are ranked. To go "
+            "further, raise candidates= on every page."
         )
 
 

@@ -70,7 +70,7 @@ class Browser:
         return total
 
     def first(self, order: ByFields, count: int) -> Flow[list[Hit]]:
-        """The first `count` in field order. Lite ignores `order_by`, so the sorting is done here."""
+        """The first `count` in field order. Lite ignores `order_by`, so they are sorted here."""
         fields, keys = self.collection.fields, (*order.keys, (ID, False))
         best = Table.of([], fields)
         rows, within, text = max(4 * count, 256), EVERYTHING, CONTENT in dict(keys)

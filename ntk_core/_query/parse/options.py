@@ -36,7 +36,7 @@ def check_option_names(options: Mapping[str, Any], *also: str) -> None:
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """A retriever's options, then a call's. Later ones win, but filters add up and subjects agree."""
+    """Later options win, except that filters add up and subjects must agree."""
     options = {name: v for layer in layers for name, v in layer.items() if v is not None}
     filters = [layer["filter"] for layer in layers if layer.get("filter") is not None]
     if len(filters) > 1:

@@ -254,8 +254,8 @@ def engine_of(connection: Connection) -> type[LiteLayout | ServerLayout]:
 def check_dimensions(layout: Layout, dim: int) -> None:
     if dim != layout.dim:
         raise ConfigMismatchError(
-            f"Collection {layout.name!r} holds vectors of {layout.dim} dimensions, and this one has "
-            f"{dim}. Use the embedding model that it was written with, or a new collection."
+            f"Collection {layout.name!r} holds vectors of {layout.dim} dimensions, and this "
+            f"one has {dim}. Use the embedding model that it was written with."
         )
 
 

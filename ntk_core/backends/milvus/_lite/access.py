@@ -81,7 +81,7 @@ class AccessIndex:
         parts = [f"{slot} in {_hashes(leaf)[1]}" for slot in SLOTS if slot in used]
         if WIDE in used:
             parts += self._wide_clause(leaf, len(self._wide_sets))
-        return f"({' OR '.join(parts)})" if parts else False
+        return f"({' or '.join(parts)})" if parts else False
 
     def _find_wide_clause(self, leaf: In, known_sets: int) -> list[str]:
         sets = set().union(*(self._sets_with.get(one, ()) for one in _hashes(leaf)[0]))

@@ -101,7 +101,7 @@ class LiteLayout(Layout):
         if self._access.covers(leaf.key):
             return self._access.clause(leaf)
         marks = sorted(_mark(leaf.key + SEPARATOR + tag) for tag in leaf.tags)
-        return "(" + " OR ".join(f'{_TERMS} like "%{mark}%"' for mark in marks) + ")"
+        return "(" + " or ".join(f'{_TERMS} like "%{mark}%"' for mark in marks) + ")"
 
     @classmethod
     def value(cls, value: Any, params: dict[str, Any]) -> str:
@@ -209,7 +209,7 @@ class LiteLayout(Layout):
         last, size = "", self.abilities.page_rows
         while True:
             after = f"{self.names.id} > {self.value(last, {})}"
-            expression = f"{condition} AND {after}" if condition else after
+            expression = f"{condition} and {after}" if condition else after
             try:
                 rows = connection.call(
                     "query", self.name, expression, [column], limit=size, iterator="True"

@@ -108,14 +108,14 @@ class ServerLayout(Layout):
             case In():
                 with_terms = In(leaf.key, [v for v in leaf.values if type(v) in (str, int)])
                 values = [placeholder(v, params) for v in leaf.values if type(v) in (bool, float)]
-                either = [f"{path} == {v} OR JSON_CONTAINS({path}, {v})" for v in values]
+                either = [f"{path} == {v} or JSON_CONTAINS({path}, {v})" for v in values]
                 either += [str(self.clause(with_terms, params))] if with_terms.tags else []
-                return f"({' OR '.join(either)})"
+                return f"({' or '.join(either)})"
             case Range():
                 return f"{path} {leaf.op} {placeholder(leaf.bound, params)}"
             case Contains():  # a list with that item, or any text at all
                 item = self.clause(In(leaf.key, [leaf.part]), params)
-                return f'({item} OR {path} >= "")'
+                return f'({item} or {path} >= "")'
 
     @classmethod
     def value(cls, value: Any, params: dict[str, Any]) -> str:
