@@ -111,5 +111,6 @@ def _steps(explanation: Explanation | None) -> str:
 def _step(step: ExplainedStep) -> str:
     tint = _BLUE if step.in_milvus else _AMBER
     colours = f"background:rgba({tint},.15);border:1px solid rgba({tint},.6)"
-    content = _note(f"{step.stage} · {step.where}") + escape(step.description)
-    return f'<div style="padding:3px 8px;border-radius:6px;{colours}">{content}</div>'
+    content = _note(f"{step.stage} · {step.where}") + escape(step.description.partition("(")[0])
+    style = f"padding:3px 8px;border-radius:6px;{colours}"
+    return f'<div style="{style}" title="{escape(step.description)}">{content}</div>'

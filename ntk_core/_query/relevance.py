@@ -14,10 +14,10 @@ def relevance_of(table: Table, plan: Plan) -> list[float]:
     if not len(scores):
         return []
     merge, leg = bound.merge, plan.legs[0].leg
-    if merge and merge.strategy in ("rrf", "minmax") and not bound.chain:
+    if merge and merge.strategy in ("rrf", "minmax"):
         best = sum(merge.weights or (1,) * len(plan.legs)) or 1
         scores = scores / (best / (merge.k + 1) if merge.strategy == "rrf" else best)
-    elif bound.chain or merge:  # the scale is unknown
+    if bound.chain or merge:  # the scale is unknown
         usable = np.isfinite(scores).all() and scores.min() >= 0
         scores = scores / max(scores[0], 1) if usable else np.full(len(scores), np.nan)
     elif leg.mode == "keyword" or leg.layout.metric == "IP":

@@ -66,7 +66,7 @@ def _on_lite(stage: Stage, layout: Layout) -> str | None:
     written: set[str] = set()
     for step in stage.steps:
         if not written.isdisjoint(step.reads):
-            return "Lite does not round to float32 between steps, so it would order ties otherwise"
+            return "Lite rounds differently between steps"
         if any(name in layout.columns and layout.columns[name].optional for name in step.reads):
             return "Lite treats a missing value otherwise"
         if isinstance(step, Map):

@@ -133,7 +133,7 @@ def _fusion_objection(bound: Bound, pushed: Chain) -> str:
     merge, layout = bound.merge, bound.legs[0].layout
     assert merge is not None
     if not layout.abilities.hybrid_search:
-        return "Lite's hybrid search is no faster than two searches, and takes no chain"
+        return "Lite's hybrid search takes no chain"
     if len(bound.legs) < 2 or not all(
         leg.layout is layout and has_words(leg) for leg in bound.legs
     ):
