@@ -19,7 +19,7 @@ PAGES = {
     "raise-budget": (
         "hr",
         20,
-        "Confidential: the annual pay raise budget is 6 percent, with 1 percent held back.",
+        "Confidential: how big next year's annual pay raise is depends on a 6 percent budget.",
     ),
     "bands": ("hr", 90, "Salary bands run from 48,000 at level one to 140,000 at level six."),
     "layoffs": ("board", 5, "The board is weighing a pay freeze and the closure of one office."),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from numbers import Real
 from typing import Any
 
 from langchain_core.documents import Document
@@ -11,7 +12,8 @@ from langchain_core.vectorstores import VectorStoreRetriever
 from pydantic import Field
 
 from langchain_ntk._batch import batch
-from langchain_ntk._store import SEARCH_TYPES, NTKVectorStore
+from langchain_ntk._binding import HandedConfigOnly, guarded
+from langchain_ntk._store import NTKVectorStore, check_search_type
 from ntk_core import MissingSubjectError, OptionError, Subject
 from ntk_core.adapter import (
     Flow,
@@ -19,13 +21,11 @@ from ntk_core.adapter import (
     blame,
     check_option_names,
     layered,
-    one_of,
     run,
     show,
 )
 
 Configs = RunnableConfig | Sequence[RunnableConfig] | None
-_FROM_CONFIG = ("subject", "rerank", "filter")
 
 
 class NTKRetriever(VectorStoreRetriever):
@@ -43,17 +43,17 @@ class NTKRetriever(VectorStoreRetriever):
         if not isinstance(vectorstore, NTKVectorStore):
             raise OptionError(f"Expected an NTKVectorStore; got {show(vectorstore)}.")
         own = {name: kwargs.pop(name) for name in type(self).model_fields if name in kwargs}
-        one_of(own.get("search_type", "similarity"), "search_type", SEARCH_TYPES)
         search_kwargs = own.pop("search_kwargs", None) or {}
         for given in (search_kwargs, kwargs):
             check_option_names(given, "fetch_k")
         options = layered(search_kwargs, kwargs)
+        check_search_type(own.get("search_type", "similarity"), options)
+        if own.get("subject_from") is not None and not callable(own["subject_from"]):
+            raise OptionError("subject_from must be a function from a config to a Subject.")
         if subject := options.pop("subject"):
             vectorstore = vectorstore.for_subject(subject)
-        if own.get("search_type") == "similarity_score_threshold":
-            if not isinstance(threshold := options.get("score_threshold"), int | float):
-                raise OptionError("This search_type needs a score_threshold, which is a number.")
-            options["score_threshold"] = float(threshold)
+        if isinstance(options.get("score_threshold"), Real):  # LangChain insists on a float
+            options["score_threshold"] = float(options["score_threshold"])
         super().__init__(vectorstore=vectorstore, search_kwargs=options, **own)
 
     def for_subject(self, subject: Subject) -> NTKRetriever:
@@ -65,18 +65,29 @@ class NTKRetriever(VectorStoreRetriever):
     def with_config(
         self, config: RunnableConfig | None = None, **kwargs: Any
     ) -> Runnable[str, list[Document]]:
-        configurable = {**(config or {}), **kwargs}.get("configurable")
-        return super(NTKRetriever, self._pinned(configurable)).with_config(config, **kwargs)
+        merged: Any = {**(config or {}), **kwargs}
+        return HandedConfigOnly(bound=self._pinned(merged.get("configurable")), config=merged)
 
     def bind(self, **kwargs: Any) -> Runnable[str, list[Document]]:
-        return super(NTKRetriever, self._pinned(kwargs)).bind(**kwargs)
+        return HandedConfigOnly(bound=self._pinned(kwargs), kwargs=kwargs)
+
+    with_alisteners = guarded(VectorStoreRetriever.with_alisteners)
+    with_fallbacks = guarded(VectorStoreRetriever.with_fallbacks)
+    with_listeners = guarded(VectorStoreRetriever.with_listeners)
+    with_retry = guarded(VectorStoreRetriever.with_retry)
+    with_types = guarded(VectorStoreRetriever.with_types)
 
     def _pinned(self, given: Any) -> NTKRetriever:
-        pinned = {name: (given or {}).get(name) for name in ("subject", "filter")}
-        options = layered(self.search_kwargs, pinned)
+        options = layered(self.search_kwargs, self._claims(given, "subject", "filter"))
         subject = options.pop("subject")
         retriever = self.for_subject(subject) if subject else self
         return retriever.model_copy(update={"search_kwargs": options})
+
+    def _claims(self, configurable: Any, *names: str) -> dict[str, Any]:
+        claims = {name: (configurable or {}).get(name) for name in names}
+        if self.subject_from and not isinstance(claims["subject"], Subject):
+            del claims["subject"]  # it is JSON, for subject_from to read
+        return claims
 
     # The config is read here, as it was handed over. Further down, LangChain mixes in the config
     # of any outer run, whose subject may be somebody else.
@@ -109,8 +120,9 @@ class NTKRetriever(VectorStoreRetriever):
         **kwargs: Any,
     ) -> Flow[list[Document]]:
         check_option_names(kwargs, "fetch_k")
-        configurable = (_handed or {}).get("configurable") or {}
-        from_config = {name: configurable.get(name) for name in _FROM_CONFIG}
+        from_config = self._claims(
+            (_handed or {}).get("configurable"), "subject", "rerank", "filter"
+        )
         with blame(MissingSubjectError, "subject_from"):
             made = {"subject": self.subject_from(_handed or {})} if self.subject_from else {}
         options = layered(self.search_kwargs, from_config, made, kwargs)

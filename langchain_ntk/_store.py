@@ -18,10 +18,9 @@ from ntk_core.adapter import (
     Flow,
     Scope,
     StoreOptions,
-    agreed_subject,
     check_option_names,
     in_step,
-    known_keys,
+    number,
     one_of,
     show,
     twins,
@@ -30,7 +29,7 @@ from ntk_core.adapter import (
 if TYPE_CHECKING:
     from langchain_ntk._retriever import NTKRetriever
 
-SEARCH_TYPES = ("similarity", "similarity_score_threshold", "mmr")
+_BATCH_SIZE = "batch_size"  # LangChain's index() sends it; batches here are sized by bytes
 Scored = list[tuple[Document, float]]
 
 
@@ -81,7 +80,9 @@ class NTKVectorStore(BaseStore, VectorStore):
     ) -> Flow[list[str]]:
         """Add or replace. A list is checked whole before any is stored; an iterator streams."""
         documents = [documents] if isinstance(documents, Document) else documents
-        return self._writer(kwargs)._add(in_step(self._to_chunk, documents, ids=ids))
+        return self._writing_as(kwargs, _BATCH_SIZE)._add(
+            in_step(self._to_chunk, documents, ids=ids)
+        )
 
     def _add_texts(
         self,
@@ -111,22 +112,14 @@ class NTKVectorStore(BaseStore, VectorStore):
             metadatas=metadatas,
             embeddings=embeddings,
         )
-        return self._writer(kwargs)._add(chunks)
+        return self._writing_as(kwargs, _BATCH_SIZE)._add(chunks)
 
     def _delete(
         self, ids: Iterable[str] | None = None, *, filter: Any = None, **kwargs: Any
     ) -> Flow[bool]:
         """Delete by id, by filter, or where both hold. Unknown ids are ignored."""
-        check_option_names({"expr": None} if "expr" in kwargs else {})
-        yield from self._writer(kwargs)._remove(ids, filter)
+        yield from self._writing_as(kwargs)._remove(ids, filter)
         return True
-
-    def _writer(self, kwargs: Mapping[str, Any]) -> NTKVectorStore:
-        # LangChain's index() sends batch_size. Batches here are sized by bytes.
-        subject = agreed_subject(
-            known_keys(kwargs, "option", ("batch_size", "subject")).get("subject")
-        )
-        return self.for_subject(subject) if subject else self
 
     add_documents, aadd_documents = twins(_add_documents)
     add_texts, aadd_texts = twins(_add_texts)
@@ -161,9 +154,7 @@ class NTKVectorStore(BaseStore, VectorStore):
         self, query: str | None, search_type: str, **kwargs: Any
     ) -> Flow[list[Document]]:
         """Search as `search_type` says: "similarity", "similarity_score_threshold" or "mmr"."""
-        one_of(search_type, "search_type", SEARCH_TYPES)
-        if search_type == "similarity_score_threshold" and kwargs.get("score_threshold") is None:
-            raise OptionError("This search_type needs a score_threshold.")
+        check_search_type(search_type, kwargs)
         if search_type == "mmr":
             defaults = {"candidates": kwargs.pop("fetch_k", 20), "lambda_mult": 0.5}
             kwargs = defaults | {name: value for name, value in kwargs.items() if value is not None}
@@ -236,6 +227,17 @@ class NTKVectorStore(BaseStore, VectorStore):
     max_marginal_relevance_search_by_vector, amax_marginal_relevance_search_by_vector = twins(
         _max_marginal_relevance_search_by_vector
     )
+
+
+def check_search_type(search_type: Any, options: Mapping[str, Any]) -> None:
+    if search_type in ("hybrid", "keyword"):
+        raise OptionError(
+            f"{search_type!r} is a mode, not a search_type: pass mode={search_type!r}."
+        )
+    one_of(search_type, "search_type", ("similarity", "similarity_score_threshold", "mmr"))
+    check_option_names(options, *["fetch_k"] * (search_type == "mmr"))
+    if search_type == "similarity_score_threshold":
+        number(options.get("score_threshold"), "This search_type's score_threshold", -1, 1)
 
 
 def _as_scorer(model: Any) -> Any:

@@ -14,7 +14,9 @@ from ntk_core.adapter import ACL_KEYS, Flow, key_names, twins
 
 
 class HidePermissions(TransformComponent):
-    """Keeps permissions out of splitting, embedding and prompts. Put it before the splitter.
+    """Keeps permissions out of splitting and embedding. Put it before the splitter.
+
+    A metadata extractor ignores this unless it is given `metadata_mode=MetadataMode.LLM`.
 
     With another authorizer than the default, pass `store.permission_keys`.
     """

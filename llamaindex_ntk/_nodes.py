@@ -14,7 +14,7 @@ from llama_index.core.schema import (
     TextNode,
 )
 
-from ntk_core import Chunk, ChunkError, Hit
+from ntk_core import Chunk, ChunkError, Hit, MissingPermissionsError
 from ntk_core.adapter import SOURCE_KEY, node_outline, show
 
 # Subclasses first. A node of any other class comes back as the nearest of these.
@@ -22,19 +22,30 @@ _CLASSES: dict[str, Any] = {
     kind.class_name(): kind
     for kind in (IndexNode, ImageNode, TextNode, ImageDocument, Document, Node)
 }
-_APART = {"id_", "embedding", "metadata", "text"}
+_APART = {"id_", "embedding", "metadata", "text", "obj"}
 _SOURCE = "1"  # NodeRelationship.SOURCE
 
 
-def to_chunk(node: Any) -> Chunk:
+def to_chunk(node: Any, permission_keys: frozenset[str]) -> Chunk:
     name = next((name for name, kind in _CLASSES.items() if isinstance(node, kind)), None)
     if name is None:
         raise ChunkError(f"Expected a LlamaIndex node; got {show(node)}.")
-    if getattr(node, "obj", None) is not None:
-        node_outline({"obj": node.obj})
+    parent = node.source_node
+    if (
+        parent
+        and permission_keys.isdisjoint(node.metadata)
+        and not permission_keys.isdisjoint(parent.metadata)
+    ):
+        raise MissingPermissionsError(
+            f"Node {show(node.node_id)} has lost its document's permissions, so any defaults would "
+            "replace them. Split with include_metadata=True."
+        )
     dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
-    outline = node_outline({**dumped, "class_name": name})
-    source = {} if node.ref_doc_id is None else {SOURCE_KEY: node.ref_doc_id}
+    embedded = {} if getattr(node, "obj", None) is None else {"obj": True}
+    outline = node_outline({**dumped, **embedded, "class_name": name})
+    # A document that is stored unsplit is its own source.
+    source_id = node.ref_doc_id or (node.node_id if isinstance(node, Document) else None)
+    source = {} if source_id is None else {SOURCE_KEY: source_id}
     text = node.get_content(MetadataMode.NONE) if not isinstance(node, TextNode) else node.text
     # The source wins over any metadata of that name, or delete(ref_doc_id) would miss the node.
     return Chunk(node.node_id, text, {**node.metadata, **source}, node.embedding, outline)
@@ -43,7 +54,7 @@ def to_chunk(node: Any) -> Chunk:
 def to_node(hit: Hit, permission_keys: Collection[str]) -> BaseNode:
     fields, metadata = dict(hit.attachment or {}), dict(hit.metadata)
     kind = _CLASSES.get(fields.pop("class_name", ""), TextNode)
-    if (source := metadata.pop(SOURCE_KEY, None)) is not None:
+    if (source := metadata.pop(SOURCE_KEY, None)) not in (None, hit.id):
         fields["relationships"] = {
             _SOURCE: {"node_id": str(source)},
             **fields.get("relationships", {}),

@@ -110,7 +110,7 @@ def _layered(
     filters: Any = None,
     **options: Any,
 ) -> dict[str, Any]:
-    check_option_names(options, "filters", "similarity_top_k")
+    check_option_names(options, "filters", "similarity_top_k")  # those two for the hint
     ours = {**options, "filter": to_filter(options.get("filter"))}
     return layered(below, {"k": similarity_top_k, "filter": to_filter(filters)}, ours)
 

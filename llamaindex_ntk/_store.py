@@ -1,6 +1,6 @@
 """LlamaIndex's vector store interface."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from llama_index.core import Settings
@@ -24,12 +24,10 @@ from ntk_core.adapter import (
     Flow,
     Scope,
     StoreOptions,
-    agreed_subject,
     check_option_names,
     chunk_id,
     chunk_ids,
     in_step,
-    known_keys,
     layered,
     one_of,
     twins,
@@ -75,7 +73,7 @@ class NTKVectorStore(BaseStore, BasePydanticVectorStore):
         return to_node(hit, self.permission_keys)
 
     def _to_chunk(self, item: Any) -> Chunk:
-        return to_chunk(item)
+        return to_chunk(item, self.permission_keys)
 
     def _to_filter(self, filter: Any) -> Any:
         return to_filter(filter)
@@ -84,17 +82,17 @@ class NTKVectorStore(BaseStore, BasePydanticVectorStore):
         """Add or replace. A list is checked whole before any is stored; an iterator streams."""
         nodes = [nodes] if isinstance(nodes, BaseNode) else nodes
         # An index passes its own constructor's keywords on to here.
-        return self._writer(kwargs, "show_progress")._add(in_step(to_chunk, nodes))
+        return self._writing_as(kwargs, "show_progress")._add(in_step(self._to_chunk, nodes))
 
     def _delete(self, ref_doc_id: str, **kwargs: Any) -> Flow[None]:
-        """Delete every node of a source document. An unknown id is ignored."""
-        return self._writer(kwargs)._remove(None, In(SOURCE_KEY, chunk_id(ref_doc_id)))
+        """Delete a source document, as `replace_source` would. An unknown id is ignored."""
+        yield from self._writing_as(kwargs)._replace_source(chunk_id(ref_doc_id), [])
 
     def _delete_nodes(
         self, node_ids: Iterable[str] | None = None, filters: Any = None, **kwargs: Any
     ) -> Flow[None]:
         """Delete by id, by filter, or where both hold."""
-        return self._writer(kwargs)._remove(node_ids, filters)
+        return self._writing_as(kwargs)._remove(node_ids, filters)
 
     def _clear(self) -> Flow[None]:
         """Delete everything. On a subject's view: everything that the subject uploaded."""
@@ -123,12 +121,6 @@ class NTKVectorStore(BaseStore, BasePydanticVectorStore):
     clear, aclear = twins(_clear)
     get_nodes, aget_nodes = twins(_get_nodes)
     query, aquery = twins(_query)
-
-    def _writer(self, kwargs: Mapping[str, Any], *harmless: str) -> "NTKVectorStore":
-        subject = agreed_subject(
-            known_keys(kwargs, "option", ("subject", *harmless)).get("subject")
-        )
-        return self.for_subject(subject) if subject else self
 
     def _options(self, query: VectorStoreQuery, kwargs: dict[str, Any]) -> dict[str, Any]:
         mode = one_of(query.mode, "query mode", _MODES)

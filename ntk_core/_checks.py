@@ -6,7 +6,10 @@ from numbers import Integral, Real
 from typing import Any, TypeVar
 from uuid import UUID
 
+import numpy as np
+
 from ntk_core._errors import InputError, OptionError, choices, show
+from ntk_core._limits import at_most
 
 Name = TypeVar("Name", bound=str)
 
@@ -29,6 +32,18 @@ def number(
         bounds = "" if (low, high) == (-math.inf, math.inf) else f" from {low:g} to {high:g}"
         raise error(f"{name} must be a finite number{bounds}; got {show(value)}.")
     return float(value)
+
+
+def size(value: Any, name: str, most: int, least: int = 1) -> int:
+    checked = whole_number(value, name, least)
+    at_most(most, checked, name)
+    return checked
+
+
+def flag(value: Any, name: str, error: type[InputError] = OptionError) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise error(f"{name} must be true or false; got {show(value)}.")
+    return bool(value)
 
 
 def one_of(

@@ -40,10 +40,16 @@ def wait(
 
 
 def wait_on_user(function: Callable[..., Any], *args: Any) -> Flow[Any]:
-    """Call a function of the user's, which may be an `async def`."""
-    if inspect.iscoroutinefunction(function):
-        return wait(lambda: in_background(function(*args)).result(), native=lambda: function(*args))
-    return wait(function, *args)
+    """Call a function of the user's, and await what it returns if that is awaitable."""
+    is_async = inspect.iscoroutinefunction(function)
+    result = function(*args) if is_async else (yield from wait(function, *args))
+    if not inspect.isawaitable(result):
+        return result
+
+    async def awaited() -> Any:
+        return await result
+
+    return (yield from wait(lambda: in_background(awaited()).result(), native=awaited))
 
 
 def wait_to_the_end(blocking: Callable[..., T], *args: Any) -> Flow[T]:

@@ -1,5 +1,6 @@
 """The authorizer protocol, and the authorizers that need nothing but metadata."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -59,13 +60,16 @@ class MetadataACLAuthorizer(Authorizer):
     """Allow lists and deny lists in the metadata. A denial wins; the group "*" is everyone."""
 
     keys = GRANTS + DENIALS
-    _kind = "acl"
 
     def check(self, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
         return [_granted(subject, h.metadata) and not is_denied(subject, h.metadata) for h in hits]
 
     def filter_for(self, subject: Subject) -> Filter:
         return _acl_filter(subject.id, subject.groups)
+
+    @property
+    def _kind(self) -> str:
+        return "acl" if self._exact else super()._kind
 
     @property
     def _exact(self) -> bool:
@@ -120,6 +124,11 @@ def _clean_names(key: str, value: Any) -> list[str]:
         raise InvalidPermissionsError(
             f"{key} must be a name or a list of names, each a non-empty string. For nobody, use []."
         )
+    if key in DENIALS and isinstance(value, str) and re.search(r"[,;]|^[\s\[]|\s$", value):
+        raise InvalidPermissionsError(
+            f"{key} is a string that looks like a list or has padding, and would deny nobody. "
+            "Pass a list of names, even for a single one."
+        )
     if EVERYONE in names and key != "allowed_groups":
         raise InvalidPermissionsError(f"'*' means everyone in allowed_groups alone, not in {key}.")
     return list(dict.fromkeys(map(str.__str__, names)))
@@ -142,7 +151,7 @@ class TenantAuthorizer(Authorizer):
 
     @property
     def _kind(self) -> str:
-        return _kind("tenant", self.keys)
+        return _kind("tenant", self.keys) if self._exact else super()._kind
 
     @property
     def _exact(self) -> bool:

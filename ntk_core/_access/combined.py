@@ -25,7 +25,8 @@ class Combined(Authorizer):
 
     @property
     def _kind(self) -> str:
-        return f"{type(self)._combine.__name__}({', '.join(sorted(p._kind for p in self._parts))})"
+        name = type(self)._combine.__name__ if type(self) in (AllOf, AnyOf) else "custom"
+        return f"{name}({', '.join(sorted(part._kind for part in self._parts))})"
 
     @property
     def _exact(self) -> bool:

@@ -14,7 +14,7 @@ from ntk_core._access.authorizers import (
     tenant_name,
     verdicts,
 )
-from ntk_core._access.subject import Reader, Subject
+from ntk_core._access.subject import Reader, Subject, Unrestricted
 from ntk_core._data.chunks import Hit
 from ntk_core._data.metadata import OWNER
 from ntk_core._filters import EVERYTHING, And, Filter, In, Or
@@ -32,6 +32,11 @@ class Gate:
         self.hidden = permission_keys(authorizer) if self.subject and hide_keys else frozenset()
         self.exact = self.subject is None or authorizer._exact
         self.dropped = 0
+
+    @classmethod
+    def unrestricted(cls) -> "Gate":
+        """For writes and copies, whose rows go back to Milvus and to no reader."""
+        return cls(Authorizer(), Unrestricted.READER)
 
     def filter(self) -> Flow[Filter]:
         """What Milvus applies inside the search. It saves work; it is not trusted."""
@@ -70,18 +75,15 @@ def may_read(authorizer: Authorizer, subject: Subject, hits: Sequence[Hit]) -> l
     if all(hit.owner is None for hit in hits):
         return verdicts(authorizer, subject, hits)
     mark = owner_mark(authorizer, subject)
-    private = [is_private(authorizer, hit) for hit in hits]
-    others = [hit for hit, is_so in zip(hits, private, strict=True) if not is_so]
-    answers = iter(verdicts(authorizer, subject, others))
-    return [
-        (not is_so and next(answers))
-        or (hit.owner == mark and not is_denied(subject, hit.metadata))
-        for hit, is_so in zip(hits, private, strict=True)
-    ]
+    shared = [hit for hit in hits if not is_private(authorizer, hit)]
+    answers = zip(shared, verdicts(authorizer, subject, shared), strict=True)
+    granted = {id(hit) for hit, allowed in answers if allowed}
+    own = {id(hit) for hit in hits if hit.owner == mark and not is_denied(subject, hit.metadata)}
+    return [id(hit) in granted or id(hit) in own for hit in hits]
 
 
 def is_private(authorizer: Authorizer, hit: Hit) -> bool:
-    return hit.owner is not None and not any(key in hit.metadata for key in authorizer.keys)
+    return hit.owner is not None and permission_keys(authorizer).isdisjoint(hit.metadata)
 
 
 def owner_mark(authorizer: Authorizer, subject: Subject) -> str:

@@ -7,11 +7,12 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-from ntk_core._access.authorizers import DENIALS, GRANTS, Authorizer, tenant_name
+from ntk_core._access.authorizers import ACL_KEYS, DENIALS, GRANTS, Authorizer, tenant_name
 from ntk_core._access.gate import owner_mark, permission_keys
-from ntk_core._access.subject import Subject
+from ntk_core._access.subject import EVERYONE, Subject
 from ntk_core._checks import known_keys
 from ntk_core._data.chunks import Hit
+from ntk_core._data.metadata import plain
 from ntk_core._errors import ForbiddenError, InvalidPermissionsError, MissingPermissionsError, show
 
 Labels = tuple[Mapping[str, Any], str | None]  # the metadata to store, and the owner
@@ -26,13 +27,24 @@ class StoreLabeller:
 
     def needs_stored(self, metadata: Mapping[str, Any]) -> bool:
         """Whether `label` depends on the chunk that is already stored under this id."""
-        return bool(self.authorizer._tenant_keys) or not self.authorizer._complete(metadata)
+        authorizer = self.authorizer
+        return bool(
+            authorizer._tenant_keys or not authorizer._complete(metadata) or _undeclared(authorizer)
+        )
 
     def label(self, metadata: Mapping[str, Any], stored: Hit | None) -> Labels:
         refuse_misspelt_keys(self.authorizer, metadata)
         given = self.authorizer._clean(permissions_in(self.authorizer, metadata))
         if not self.authorizer._complete(given):
             given = self._fill_in(given, stored)
+        # A subject's copy of a chunk has had its lists taken out, and must not erase them.
+        if stored and (lists := _undeclared(self.authorizer)).isdisjoint(given):
+            given |= {key: value for key, value in stored.metadata.items() if key in lists}
+        # The store's deny lists stand unless the chunk has its own.
+        given = {
+            key: value for key, value in (self.defaults or {}).items() if key in DENIALS
+        } | given
+        _refuse_unenforced_lists(self.authorizer, metadata)
         for key in self.authorizer._tenant_keys if stored else ():
             before = tenant_name(stored.metadata.get(key))  # type: ignore[union-attr]
             if before is not None and tenant_name(given.get(key)) != before:
@@ -88,20 +100,43 @@ Labeller = StoreLabeller | OwnerLabeller
 
 
 def permissions_in(authorizer: Authorizer, metadata: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: metadata[key] for key in authorizer.keys if key in metadata}
+    return {key: metadata[key] for key in _managed_keys(authorizer) if key in metadata}
+
+
+def _managed_keys(authorizer: Authorizer) -> tuple[str, ...]:
+    return (*authorizer.keys, *sorted(_undeclared(authorizer)))
+
+
+def _undeclared(authorizer: Authorizer) -> frozenset[str]:
+    """The access lists that a user's own authorizer may be reading without having said so."""
+    return frozenset() if authorizer._exact else ACL_KEYS.difference(authorizer.keys)
+
+
+def _refuse_unenforced_lists(authorizer: Authorizer, metadata: Mapping[str, Any]) -> None:
+    for key in (
+        ACL_KEYS.intersection(metadata).difference(authorizer.keys) if authorizer._exact else ()
+    ):
+        if plain(metadata[key]) not in (
+            (EVERYONE, [EVERYONE]) if key == "allowed_groups" else ([],)
+        ):
+            raise InvalidPermissionsError(
+                f"This store's authorizer would not enforce {key}. Leave it out, or use "
+                "AllOf(TenantAuthorizer(), MetadataACLAuthorizer())."
+            )
 
 
 def clean_permissions(authorizer: Authorizer, permissions: Any) -> dict[str, Any]:
     """Permissions that are given on their own, apart from other metadata."""
-    known_keys(permissions, "permission key", authorizer.keys, InvalidPermissionsError)
+    keys = _managed_keys(authorizer)
+    known_keys(permissions, "permission key", keys, InvalidPermissionsError)
     if not permissions:
-        raise MissingPermissionsError(f"Name one or more of: {', '.join(authorizer.keys)}.")
+        raise MissingPermissionsError(f"Name one or more of: {', '.join(keys)}.")
     return authorizer._clean(dict(permissions))
 
 
 def refuse_misspelt_keys(authorizer: Authorizer, metadata: Mapping[str, Any]) -> None:
     """A deny list under a misspelt key would be ignored, and that is a leak."""
-    keys = tuple(authorizer.keys)
+    keys = _managed_keys(authorizer)
     for key in metadata:
         if key not in keys and isinstance(key, str) and (meant := _resembles(key[:80], keys)):
             # Beside a real "tenant", "tenant_id" is ordinary metadata.
@@ -118,7 +153,7 @@ def _resembles(key: str, keys: tuple[str, ...]) -> str | None:
     spelt = {_letters(known): known for known in keys}
     letters = re.sub(r"^(deny|blocked|disallowed|excluded)", "denied", _letters(key))
     close = get_close_matches(letters, spelt, n=1, cutoff=0.84)
-    return spelt[close[0]] if close else None
+    return spelt[close[0]] if close and close[0][:1] == letters[:1] else None
 
 
 def _letters(key: str) -> str:

@@ -35,7 +35,8 @@ class Subject:
         _limits.at_most(_limits.GROUPS, len(names), "A subject's groups")
         if not all(is_text(name) and name not in ("", EVERYONE) for name in (id, *names)):
             raise OptionError(
-                "A subject's id and each of its groups must be a non-empty string other than '*'."
+                "A subject's id and each of its groups must be a non-empty string other than '*'. "
+                "Convert a numeric id with str()."
             )
         if not isinstance(attributes, Mapping | None):
             raise OptionError("A subject's attributes must be a dict.")

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias, Union, get_args, get_origin
 from ntk_core import _limits
 from ntk_core._checks import is_text
 from ntk_core._data.metadata import RESERVED_PREFIX, Scalar, plain
-from ntk_core._data.times import epoch_seconds
+from ntk_core._data.times import epoch_seconds, looks_like_a_date
 from ntk_core._errors import ChunkError, OptionError, show
 
 Kind: TypeAlias = Literal["int", "float", "bool", "str", "datetime"]
@@ -81,7 +81,8 @@ def check_values(fields: Fields, stored: Mapping[str, Any]) -> None:
             raise ChunkError(
                 f"Field {name!r} has no value. Give one, or declare it as `{field} | None`."
             )
-        if value is not None and field.read(value) is None:
+        is_ambiguous = field.kind == "datetime" and looks_like_a_date(value)
+        if is_ambiguous or (value is not None and field.read(value) is None):
             forms = " Use a datetime, a date, ISO 8601 text or epoch seconds."
             raise ChunkError(
                 f"Field {name!r} is declared as {field} but holds {show(value)}."

@@ -64,6 +64,10 @@ def to_record(
     return Record(id, str.__str__(text), stored, terms, size)
 
 
+def record_of(hit: Hit, capacity: Capacity) -> Record:
+    return to_record(hit.id, hit.text, hit.metadata, hit.attachment, hit.owner, capacity)
+
+
 def to_hit(id: str, text: str, score: float, stored: Any, vector: Vector | None) -> Hit:
     # Other tools write these rows too. Metadata that is no object grants nothing.
     stored = stored if isinstance(stored, dict) else {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ntk_core._query.plan.request import Plan
+from ntk_core._query.plan.planner import Plan
 from ntk_core._query.request import ByFields
 
 

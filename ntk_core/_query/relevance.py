@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ntk_core._query.plan.request import Plan
+from ntk_core._query.plan.planner import Plan
 from ntk_core._rerank.chain import SCORE
 from ntk_core._rerank.fusion import normalised
 from ntk_core._rerank.table import Table

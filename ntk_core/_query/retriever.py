@@ -10,11 +10,11 @@ from ntk_core._access.gate import Gate
 from ntk_core._access.subject import Subject, required_subject
 from ntk_core._errors import OptionError
 from ntk_core._flow import Flow, twins
-from ntk_core._query.bind.request import bind
-from ntk_core._query.execute.request import Outcome, execute
+from ntk_core._query.bind.binder import bind
+from ntk_core._query.execute.executor import Outcome, execute
 from ntk_core._query.explanation import explain
 from ntk_core._query.parse.options import parse_search
-from ntk_core._query.plan.request import local_plan, missing_model, plan
+from ntk_core._query.plan.planner import local_plan, missing_model, plan
 from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Request
 from ntk_core._query.results import Results
 from ntk_core._query.sources import RankFusion, Source

@@ -1,1 +1,1 @@
-"""What both frameworks' stores do, and how they write."""
+"""What both frameworks' stores do."""

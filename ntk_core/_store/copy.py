@@ -12,10 +12,9 @@ import numpy as np
 from ntk_core._access.authorizers import Authorizer, as_authorizer
 from ntk_core._access.gate import Gate
 from ntk_core._access.labels import StoreLabeller, clean_permissions
-from ntk_core._access.subject import Unrestricted
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.fields import parse_fields
-from ntk_core._data.records import Capacity, Record, to_record
+from ntk_core._data.records import Capacity, Record, record_of
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import (
     ChunkError,
@@ -30,11 +29,16 @@ from ntk_core._flow import run
 from ntk_core._notebook.progress import progress
 from ntk_core._query.execute.browse import Browser
 from ntk_core._store.foreign import ForeignCollection
-from ntk_core._store.ingest import checked_record, with_metadata
+from ntk_core._write.ingest import checked_record, with_metadata
 from ntk_core.backends.milvus._collection import UNFINISHED, Collection
 from ntk_core.backends.milvus._connection import Connection
 from ntk_core.backends.milvus._journal import Journal
-from ntk_core.backends.milvus._schema import Blueprint, Description, checked_name
+from ntk_core.backends.milvus._schema import (
+    Blueprint,
+    Description,
+    ForeignCollectionError,
+    checked_name,
+)
 from ntk_core.backends.milvus._settings import COPY, DEFAULT_ANALYZER, Settings
 
 _ROWS = 1000
@@ -123,26 +127,21 @@ def _fill(into: Collection, source: _Source, mark: str, total: int) -> int:
 def _our_own(connection: Connection, name: str) -> _Source:
     try:
         collection = Collection(connection, name)
-    except ConfigMismatchError as error:
-        if "copy_collection()" not in str(error):
-            raise
+    except ForeignCollectionError:
         raise MissingPermissionsError(
             f"ntk did not write {name!r}. To adopt it, pass permissions=, a function such as "
             'lambda chunk: {"allowed_groups": ["staff"]}.'
         ) from None
     layout = collection.layout
     assert layout is not None
-    browser = Browser(collection, layout, Gate(Authorizer(), Unrestricted.READER))
+    browser = Browser(collection, layout, Gate.unrestricted())
 
     def batches() -> Iterator[tuple[list[Record], Vector]]:
         while not browser.finished:
             ids = [hit.id for hit in run(browser.next_page(text=False))]
             for start in range(0, len(ids), _ROWS):
                 if hits := run(browser.get(ids[start : start + _ROWS], vectors=True)):
-                    records = [
-                        to_record(h.id, h.text, h.metadata, h.attachment, h.owner, layout.capacity)
-                        for h in hits
-                    ]
+                    records = [record_of(hit, layout.capacity) for hit in hits]
                     yield records, np.array([hit.vector for hit in hits])
 
     settings = replace(layout.settings, analyzer=layout.settings.analyzer or DEFAULT_ANALYZER)
@@ -157,7 +156,9 @@ def _adopted(
     authorizer: Authorizer,
     fields: Mapping[str, Any] | None,
 ) -> _Source:
-    settings = Settings(authorizer._kind, DEFAULT_ANALYZER, parse_fields(fields))
+    settings = Settings(
+        authorizer._kind, DEFAULT_ANALYZER, parse_fields(fields), tuple(sorted(authorizer.keys))
+    )
     labeller = StoreLabeller(authorizer, None)
 
     def record(chunk: Chunk) -> Record:
@@ -172,7 +173,7 @@ def _adopted(
             vectors = as_vectors([c.vector for c in chunks], len(chunks), "The source", ChunkError)
             yield list(map(record, chunks)), vectors
 
-    return _Source(Blueprint(foreign.dim, settings, authorizer.keys), settings, batches())
+    return _Source(Blueprint(foreign.dim, settings), settings, batches())
 
 
 def _connect(

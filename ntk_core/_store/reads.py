@@ -1,13 +1,13 @@
 """A store's reads."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ntk_core._access.subject import Subject
 from ntk_core._checks import chunk_ids
 from ntk_core._data.chunks import Hit
 from ntk_core._flow import Flow, arun, run, twins
+from ntk_core._query.execute.browse import Browser
 from ntk_core._query.parse.command import parse_command
 from ntk_core._query.parse.options import parse_search
 from ntk_core._query.results import Results
@@ -69,27 +69,20 @@ class Reads:
     def scan(self, filter: Any = None, *, subject: Subject | None = None) -> Iterator[Any]:
         """Every chunk that the subject may read, in order of id, fetched a page at a time."""
         scan = Scan(self._scope, self._to_filter(filter), subject)
-
-        def items() -> Iterator[Any]:
-            try:
-                while (page := run(scan.next_page())) is not None:
-                    yield from map(self._from_hit, page)
-            finally:
-                run(scan.end())
-
-        return items()
+        return (
+            self._from_hit(hit)
+            for page in iter(lambda: run(scan.next_page()), None)
+            for hit in page
+        )
 
     def ascan(self, filter: Any = None, *, subject: Subject | None = None) -> AsyncIterator[Any]:
         """`scan`, for `async for`."""
         scan = Scan(self._scope, self._to_filter(filter), subject)
 
         async def items() -> AsyncIterator[Any]:
-            try:
-                while (page := await arun(scan.next_page())) is not None:
-                    for hit in page:
-                        yield self._from_hit(hit)
-            finally:
-                await arun(scan.end())
+            while (page := await arun(scan.next_page())) is not None:
+                for hit in page:
+                    yield self._from_hit(hit)
 
         return items()
 
@@ -110,31 +103,28 @@ class Reads:
     def _screen(self, hits: Sequence[Hit]) -> Flow[list[Hit]]:
         """Put chunks that are kept elsewhere through the permission check."""
         gate, clock = self._scope.gate(None), Stopwatch()
-        admitted = yield from gate.admit([replace(hit, owner=None) for hit in hits])
+        admitted = yield from gate.admit(hits)
         clock.lap("read")
         yield from audit_event(self._scope.audit, "get", gate, admitted, clock)
         return list(map(gate.reveal, admitted))
 
 
 class Scan:
-    """The state of one `scan`, which is one event to the audit hook."""
+    """The state of one `scan`. Each page is reported to the audit hook before it is handed over."""
 
     def __init__(self, scope: Scope, filter: Any, subject: Subject | None) -> None:
-        self._scope, self._gate, self._clock = scope, scope.gate(subject), Stopwatch()
-        self._opening: Any = scope.browser(self._gate, scope.filter(filter, self._gate))
-        self._browser: Any = None
-        self._ids: list[str] = []
+        self._scope, self._gate = scope, scope.gate(subject)
+        self._filter = scope.filter(filter, self._gate)
+        self._browser: Browser | None = None
 
     def next_page(self) -> Flow[list[Hit] | None]:
-        if self._opening:
-            self._browser, self._opening = (yield from self._opening), None
+        is_first, clock, self._gate.dropped = self._browser is None, Stopwatch(), 0
+        if is_first:
+            self._browser = yield from self._scope.browser(self._gate, self._filter)
         if self._browser is None or self._browser.finished:
             return None
         hits = yield from self._browser.next_page(text=True)
-        if self._scope.audit:
-            self._ids += [hit.id for hit in hits]
+        clock.lap("read")
+        if is_first or hits or self._gate.dropped:
+            yield from audit_event(self._scope.audit, "scan", self._gate, hits, clock)
         return list(map(self._gate.reveal, hits))
-
-    def end(self) -> Flow[None]:
-        self._clock.lap("read")
-        return audit_event(self._scope.audit, "scan", self._gate, self._ids, self._clock)

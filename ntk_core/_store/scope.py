@@ -15,8 +15,8 @@ from ntk_core._data.vectors import Embedder
 from ntk_core._errors import ForbiddenError, OptionError
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
+from ntk_core._query.bind.binder import opened_for
 from ntk_core._query.bind.filter import bind_filter
-from ntk_core._query.bind.request import opened_for
 from ntk_core._query.execute.browse import Browser
 from ntk_core._query.parse.chain import parse_chain
 from ntk_core._query.parse.filter import parse_filter
@@ -48,6 +48,8 @@ class Scope:
 
     @classmethod
     def open(cls, embedder: Embedder | None, given: StoreOptions) -> "Scope":
+        if "connection_args" in given:
+            raise OptionError("In place of connection_args, pass uri= and token=.")
         known_keys(given, "store option", StoreOptions.__annotations__)
         options: dict[str, Any] = {k: v for k, v in given.items() if v is not None}
         authorizer = as_authorizer(options.get("authorizer"))
@@ -70,8 +72,8 @@ class Scope:
         connection = _connect(options)
         try:
             name = options.get("collection_name", "documents")
-            wanted = Settings(authorizer._kind, analyzer, fields)
-            collection = _collection(connection, name, wanted, reading, authorizer)
+            wanted = Settings(authorizer._kind, analyzer, fields, tuple(sorted(authorizer.keys)))
+            collection = _collection(connection, name, wanted, reading)
         except Exception:
             connection.close()
             raise
@@ -84,8 +86,10 @@ class Scope:
         with old.write_lock:
             if layout := old.reopen():
                 old.remember(layout, replace(layout.settings, authorizer=authorizer._kind))
-            wanted = replace(old.wanted, authorizer=authorizer._kind)
-            collection = _collection(old.connection, old.name, wanted, old.options, authorizer)
+            wanted = replace(
+                old.wanted, authorizer=authorizer._kind, access_keys=tuple(sorted(authorizer.keys))
+            )
+            collection = _collection(old.connection, old.name, wanted, old.options)
         return replace(
             self, collection=collection, authorizer=authorizer, default_permissions=defaults
         )
@@ -154,14 +158,10 @@ def _connect(options: Mapping[str, Any]) -> Connection:
 
 
 def _collection(
-    connection: Connection,
-    name: str,
-    wanted: Settings,
-    reading: ReadOptions,
-    authorizer: Authorizer,
+    connection: Connection, name: str, wanted: Settings, reading: ReadOptions
 ) -> Collection:
     def blueprint(dim: int) -> Blueprint:
         settings = replace(wanted, analyzer=wanted.analyzer or DEFAULT_ANALYZER)
-        return Blueprint(dim, settings, authorizer.keys)
+        return Blueprint(dim, settings)
 
     return Collection(connection, name, wanted, reading, blueprint)

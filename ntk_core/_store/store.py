@@ -1,6 +1,6 @@
 """The part of `NTKVectorStore` that is the same in both frameworks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 from ntk_core._access.gate import owner_id, permission_keys
 from ntk_core._access.labels import permissions_in
-from ntk_core._access.subject import Reader, Subject, Unrestricted, required_subject
+from ntk_core._access.subject import Reader, Subject, Unrestricted, agreed_subject, required_subject
 from ntk_core._access.why import Verdict, why
-from ntk_core._checks import chunk_id, is_many
-from ntk_core._errors import ForbiddenError, NotFoundError, NTKError, OptionError, show
+from ntk_core._checks import chunk_id, is_many, known_keys
+from ntk_core._errors import FilterError, ForbiddenError, NotFoundError, NTKError, OptionError, show
 from ntk_core._flow import Flow, run, together, twins, unwrap, wait
 from ntk_core._notebook.comparison import Comparison
+from ntk_core._query.parse.filter import RAW_EXPRESSION
 from ntk_core._store.writes import Writes
 
 Self = TypeVar("Self", bound="BaseStore")
@@ -30,6 +31,15 @@ class BaseStore(Writes):
         """The one way to read everything, permissions included."""
         self._scope.refuse_on_view("be made unrestricted")
         return self._viewed_by(Unrestricted.READER)
+
+    def _writing_as(self: Self, options: Mapping[str, Any], *harmless: str) -> Self:
+        """A write that names a subject is a write through that subject's view."""
+        if "expr" in options:
+            raise FilterError(RAW_EXPRESSION)
+        subject = agreed_subject(
+            known_keys(options, "option", ("subject", *harmless)).get("subject")
+        )
+        return self.for_subject(subject) if subject else self
 
     def _viewed_by(self: Self, reader: Reader) -> Self:
         view = copy(self)

@@ -12,9 +12,9 @@ from ntk_core._filters import EVERYTHING, And, Filter, In
 from ntk_core._flow import Flow, twins, wait_to_the_end
 from ntk_core._query.retriever import audit_event
 from ntk_core._query.stopwatch import Stopwatch
-from ntk_core._store import changes
-from ntk_core._store.ingest import Ingest, in_step, with_metadata
 from ntk_core._store.reads import Reads
+from ntk_core._write import changes
+from ntk_core._write.ingest import Ingest, in_step, with_metadata
 
 
 class Writes(Reads):
@@ -84,7 +84,7 @@ class Writes(Reads):
         `key` is the metadata key that names the document. `where` narrows which are its chunks.
         """
         scope, clock, key = self._scope, Stopwatch(), key or self._SOURCE_KEY
-        same_source = In(key, [source])
+        same_source = In(key, [source], whole=True)
         old = scope.filter(same_source, scope.writers_gate())
         if where is not None:
             old = And(old, self._selecting(where, "replaced"))

@@ -11,7 +11,7 @@ import pandas as pd
 from ntk_core._checks import is_many, number, whole_number
 from ntk_core._errors import ModelError, OptionError, blame, needs_extra
 from ntk_core._notebook.progress import progress
-from ntk_core._query.bind.request import DEFAULT_CANDIDATES
+from ntk_core._query.bind.binder import DEFAULT_CANDIDATES
 from ntk_core._rerank.boosters import server_objections
 from ntk_core._rerank.chain import LEG_COLUMNS, SCORE, Map, NumCombine, Sort, Step, XGBoost
 from ntk_core._rerank.recipes import Recipe

@@ -32,13 +32,16 @@ def test_a_hook_may_be_async(store, open_store, call):
     async def hook(event):
         events.append(event.kind)
 
-    call(open_store(audit=hook), "find", "pay", subject=BOB)
-    assert events == ["vector"]
+    for audit in (hook, lambda event: hook(event)):
+        call(open_store(audit=audit), "find", "pay", subject=BOB)
+    assert events == ["vector"] * 2
 
 
 def test_a_read_that_cannot_be_recorded_returns_nothing(store, open_store):
-    with refused("AUDIT_FAILED"):
-        open_store(audit=lambda event: 1 / 0).find("pay", subject=BOB)
+    view = open_store(audit=lambda event: 1 / 0).for_subject(BOB)
+    for read in (lambda: view.find("pay"), lambda: next(view.scan())):
+        with refused("AUDIT_FAILED"):
+            read()
 
 
 def test_an_administrator_can_ask_why_and_compare(store):

@@ -174,3 +174,38 @@ def test_ours_pass_the_conformance_kit(authorizer):
 def test_the_kit_finds_each_kind_of_fault(check, filter, fault):
     with pytest.raises(AssertionError, match=fault):
         check_authorizer(FunctionAuthorizer(check, lambda s: filter, keys="level"), [BOB], SAMPLES)
+
+
+@pytest.mark.on("lite")
+def test_a_stricter_subclass_is_not_mistaken_for_its_base(open_store):
+    class Stricter(MetadataACLAuthorizer):
+        def check(self, subject, hits):
+            return [False] * len(hits)
+
+    open_store(authorizer=Stricter()).add_documents([doc("a")])
+    with refused("CONFIG_MISMATCH"):
+        open_store()
+
+
+@pytest.mark.on("lite")
+def test_lists_that_would_not_be_enforced_are_refused(open_store):
+    store = open_store(authorizer=TenantAuthorizer())
+    for lists in ({"groups": "grp-hr"}, {"denied_users": "bob"}):
+        with refused("PERMISSIONS_INVALID", "AllOf"):
+            store.add_documents([doc("a", tenant="acme", **lists)])
+
+
+@pytest.mark.on("lite")
+def test_lists_that_a_function_reads_undeclared_survive_an_edit_and_can_be_set(open_store):
+    store = open_store(
+        authorizer=FunctionAuthorizer(
+            lambda subject, hits: [
+                subject.id not in h.metadata.get("denied_users", []) for h in hits
+            ]
+        )
+    )
+    store.add_documents([doc("a", denied_users=["bob"])])
+    store.add_documents(store.get_by_ids(["a"], subject=ALICE))
+    assert store.count(subject=BOB) == 0
+    store.set_permissions(ids="a", denied_users=["alice"])
+    assert (store.count(subject=BOB), store.count(subject=ALICE)) == (1, 0)

@@ -216,3 +216,27 @@ async def test_streamed_events_hold_the_documents(retriever):
     events = [event async for event in retriever.astream_events("pay", as_(BOB))]
     assert set(ids(events[-1]["data"]["output"])) == BOBS
     assert await asyncio.gather(retriever.abatch([])) == [[]]
+
+
+@pytest.mark.parametrize(
+    "dress",
+    [
+        lambda r: r.with_config(run_name="x"),
+        lambda r: r.bind(k=8).with_config(tags=["x"]).with_retry(stop_after_attempt=1),
+        lambda r: r.with_retry(stop_after_attempt=1),
+        lambda r: r.with_listeners(),
+        lambda r: r.with_types(input_type=str),
+        lambda r: r.with_fallbacks([r]),
+    ],
+)
+def test_a_dressed_up_retriever_takes_no_outer_subject_either(retriever, dress, call):
+    dressed = dress(retriever)
+    wrapper = WRAPPERS["compression"](dressed)  # it drops Bob's config
+    with refused("MISSING_SUBJECT"):
+        inside_an_admins_run(call, lambda invoke, _: getattr(wrapper, invoke)("pay", as_(BOB)))
+    assert set(ids(call(RunnableLambda(str) | dressed, "invoke", "pay", as_(BOB)))) == BOBS
+
+
+def test_subject_from_may_read_a_json_subject(store):
+    retriever = store.as_retriever(subject_from=lambda c: Subject(**c["configurable"]["subject"]))
+    assert set(ids(retriever.invoke("pay", as_({"id": "bob", "groups": ["grp-eng"]})))) == BOBS

@@ -9,6 +9,7 @@ from llama_index.core.storage.docstore import SimpleDocumentStore
 from llama_index.core.vector_stores.types import MetadataFilter, MetadataFilters
 
 from llamaindex_ntk import HidePermissions
+from ntk_core import TenantAuthorizer
 from tests.support import ALICE, BOB, PUBLIC, LlamaWords, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite")
@@ -70,8 +71,9 @@ def test_each_kind_of_node_comes_back_as_it_went_in(open_llama):
     assert llama.get_nodes(ids(nodes), subject=BOB) == nodes
 
 
-def test_what_would_escape_the_permissions_is_refused(open_llama, call):
-    llama = open_llama()
+@pytest.mark.parametrize("defaults", [None, PUBLIC])
+def test_what_would_escape_the_permissions_is_refused(open_llama, defaults, call):
+    llama = open_llama(default_permissions=defaults)
     with refused("MISSING_PERMISSIONS"):
         ingest(call, llama, [document()], steps(include_metadata=False))
     with refused("CHUNK_INVALID", "obj"):
@@ -138,3 +140,23 @@ def test_nothing_of_ours_is_persisted_and_an_index_reloads(open_llama, tmp_path)
         vector_store=open_llama().for_subject(BOB), persist_dir=tmp_path
     )
     assert load_index_from_storage(context, embed_model=LlamaWords()).as_retriever().retrieve("pay")
+
+
+def test_an_unsplit_document_is_deleted_by_its_own_id(open_llama):
+    llama = open_llama()
+    llama.add([document()])
+    llama.delete("handbook")
+    assert llama.unrestricted().count() == 0
+
+
+def test_delete_spares_another_tenants_namesake_and_a_subjects_upload(open_llama):
+    llama = open_llama(authorizer=TenantAuthorizer())
+    index = VectorStoreIndex.from_vector_store(llama, LlamaWords())
+    index.insert(Document(id_="faq", text="his own"), subject=BOB)
+    for tenant in "ab":
+        index.insert(Document(id_="faq", text="pay", metadata={"tenant": tenant}))
+    with refused("FORBIDDEN", "where="):
+        index.delete_ref_doc("faq")
+    llama.replace_source("faq", [], where={"tenant": "a"})
+    index.delete_ref_doc("faq")
+    assert [node.text for node in llama.unrestricted().scan()] == ["his own"]

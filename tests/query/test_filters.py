@@ -132,3 +132,12 @@ def test_a_raw_expression_is_refused_with_the_dict_form(store):
         store.similarity_search("pay", subject=BOB, expr="year > 2020")
     with refused("FILTER_INVALID", r"\$gte"):
         store.delete(expr="year > 2020")
+
+
+def test_the_ends_of_time_can_be_stored_compared_and_sorted(open_store):
+    store = open_store(fields={"at": datetime})
+    store.add_documents([doc("last", at=datetime.max), doc("first", at=datetime.min)])
+    assert store.count({"at": {"$gte": datetime.min, "$lte": datetime.max}}, subject=BOB) == 2
+    assert ids(store.find_and_rerank({"sort": {"at": -1}, "options": {"limit": 1}}, BOB)) == [
+        "last"
+    ]

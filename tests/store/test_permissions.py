@@ -51,6 +51,7 @@ def test_a_list_with_one_unlabelled_chunk_is_neither_embedded_nor_stored(open_st
         *({"denied_users": bad} for bad in (None, float("nan"), 7, [7], {"bob": 1}, [""], "*")),
         {"denied_users": iter(["bob"])},
         {"denied_users": b"bob"},
+        *({"denied_users": cell} for cell in ("bob, eve", "bob;eve", "['bob']", " bob")),
         {"allowed_users": "*"},
         *(
             {key: ["bob"]}
@@ -69,7 +70,9 @@ def test_permissions_that_might_be_lost_are_refused(open_store, permissions):
 def test_any_collection_of_names_will_do(open_store):
     store, names = open_store(), ["grp-eng"]
     forms = ["grp-eng", tuple(names), set(names), np.array(names), pd.Series(names)]
-    store.add_documents([doc(str(i), groups=form, user_notes="x") for i, form in enumerate(forms)])
+    store.add_documents(
+        [doc(str(i), groups=form, followed_users="x") for i, form in enumerate(forms)]
+    )
     assert store.count(subject=BOB) == 5
     assert store.get_permissions("3") == {"3": {"allowed_groups": names}}
 
@@ -179,13 +182,13 @@ def test_taking_an_id_first_does_not_win_its_text(open_store):
 
 
 def test_replace_source_leaves_no_older_copy(store, call):
-    store.add_documents([doc("new-2", source="new.md")])
+    store.add_documents([doc("new-2", source="new.md"), doc("digest", source=["new.md", "b"])])
     store.for_subject(BOB).add_texts(["his own"], [{"source": "new.md"}], ids=["slip"])
     with refused("MISSING_PERMISSIONS"):
         call(store, "replace_source", "new.md", [Document("unlabelled")])
     assert "new-2" in readable(store, BOB)
     assert call(store, "replace_source", "new.md", [doc("v2", groups="grp-hr")]) == ["v2"]
-    assert set(ids(store.unrestricted().scan({"source": "new.md"}))) == {"v2", "slip"}
+    assert set(ids(store.unrestricted().scan({"source": "new.md"}))) == {"v2", "slip", "digest"}
 
 
 def test_a_replacement_takes_the_old_permissions_and_not_the_defaults(store, open_store):
@@ -200,3 +203,9 @@ def test_replace_source_spares_another_tenants_namesake(open_store):
         store.replace_source("faq", [doc("a2", tenant="a")])
     store.replace_source("faq", [doc("a2", tenant="a")], where={"tenant": "a"})
     assert ids(store.unrestricted().scan()) == ["a2", "b"]
+
+
+def test_a_default_deny_list_stands_unless_the_chunk_has_its_own(open_store):
+    store = open_store(default_permissions={**PUBLIC, "denied_groups": "grp-eng"})
+    store.add_documents([doc("a"), doc("b", denied_groups=[])])
+    assert readable(store, BOB) == {"b"}

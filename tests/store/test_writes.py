@@ -126,6 +126,7 @@ def test_a_subject_may_have_five_thousand_groups(open_store):
         (doc("x", views=1.5), "CHUNK_INVALID"),
         (doc("x", views=True), "CHUNK_INVALID"),
         (doc("x", at="01/02/2026"), "CHUNK_INVALID"),
+        (doc("x", at=20260102), "CHUNK_INVALID"),
         (doc("x", at=1_790_000_000_000), "CHUNK_INVALID"),
         ("a string", "CHUNK_INVALID"),
         (doc("é" * 257), "LIMIT_EXCEEDED"),

@@ -1,16 +1,13 @@
 """A caller's filter, against the declared fields and the keys that a subject may not see."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from ntk_core._data.fields import Field, Fields
 from ntk_core._data.metadata import RESERVED_PREFIX, SEPARATOR
-from ntk_core._data.times import epoch_seconds
+from ntk_core._data.times import epoch_seconds, moment_at
 from ntk_core._errors import FilterError, show
 from ntk_core._filters import ID, And, Branch, Filter, In, Leaf, Or, Range, simplify
-
-_EPOCH = datetime.fromtimestamp(0, timezone.utc)
 
 
 def bind_filter(filter: Filter, fields: Fields, hidden: Collection[str]) -> Filter:
@@ -32,11 +29,11 @@ def _typed(tree: Filter, fields: Fields) -> Filter:
     if (field := fields.get(tree.key)) is None:
         return tree
     if isinstance(tree, Range):
-        bound = tree.bound if tree.moment is None or field.kind == "str" else _time(tree.moment)
+        bound = tree.bound if tree.moment is None or field.kind == "str" else moment_at(tree.moment)
         return Range(tree.key, tree.op, _operand(tree.key, field, bound))
     if not isinstance(tree, In):
         return tree
-    values = [_operand(tree.key, field, v) for v in (*tree.values, *map(_time, tree.moments))]
+    values = [_operand(tree.key, field, v) for v in (*tree.values, *map(moment_at, tree.moments))]
     if field.kind == "datetime" and len(values) <= 64:  # as ranges, the column can be used
         return Or(*(And(Range(tree.key, ">=", v), Range(tree.key, "<=", v)) for v in values))
     return In(tree.key, values)
@@ -45,14 +42,7 @@ def _typed(tree: Filter, fields: Fields) -> Filter:
 def _operand(key: str, field: Field, value: Any) -> Any:
     if field.kind == "datetime":
         if (seconds := epoch_seconds(value)) is not None:
-            return _time(seconds)
+            return moment_at(seconds)
     elif Field("float" if field.kind == "int" else field.kind).read(value) is not None:
         return value
     raise FilterError(f"Field {key!r} is declared as {field}, and cannot match {show(value)}.")
-
-
-def _time(seconds: float) -> datetime:
-    try:
-        return _EPOCH + timedelta(seconds=seconds)
-    except OverflowError:
-        raise FilterError("A time in the filter is outside the years 1 to 9999.") from None

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
 
 from ntk_core._access.gate import Gate
 from ntk_core._data.chunks import Hit
 from ntk_core._data.fields import CONTENT
+from ntk_core._data.times import moment_at
 from ntk_core._filters import EVERYTHING, ID, And, Filter, Range
 from ntk_core._flow import Flow
 from ntk_core._query.execute.recheck import recheck
@@ -89,5 +89,5 @@ class Browser:
         if last is None or column is None or column.kind in ("bool", "str"):
             return EVERYTHING
         if column.kind == "datetime":
-            last = datetime.fromtimestamp(0, timezone.utc) + timedelta(seconds=last)
+            last = moment_at(last)
         return Range(name, ">=" if descending else "<=", last)

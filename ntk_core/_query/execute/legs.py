@@ -9,10 +9,10 @@ from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import EVERYTHING, ID, And
 from ntk_core._flow import Flow
-from ntk_core._query.bind.request import Bound
+from ntk_core._query.bind.binder import Bound
 from ntk_core._query.execute.recheck import recheck
 from ntk_core._query.plan.filter import IdRange
-from ntk_core._query.plan.request import PlannedLeg, has_words
+from ntk_core._query.plan.planner import PlannedLeg, has_words
 from ntk_core.backends.milvus._connection import RefusedError
 
 _GROWTH = 8

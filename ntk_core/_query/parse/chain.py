@@ -6,7 +6,7 @@ from typing import Any
 from pymilvus.function_chain import ColumnRef, FunctionChain, FunctionChainOp
 
 from ntk_core import _limits
-from ntk_core._checks import is_text, known_keys, number, one_of, whole_number
+from ntk_core._checks import flag, is_text, known_keys, number, one_of, whole_number
 from ntk_core._data.fields import CONTENT
 from ntk_core._errors import ChainError, blame, show
 from ntk_core._query.parse.expression import column_name, parse_expression, parse_weights
@@ -106,7 +106,9 @@ def _step(op: Any) -> Step:
         return Map(output, parse_expression(op.get("expr")))
     if kind == "sort":
         tie_break = column_name(op.get("tie_break_col", "$id"))
-        return Sort(column_name(op.get("column")), _flag(op, "desc"), tie_break)
+        return Sort(
+            column_name(op.get("column")), flag(op.get("desc", True), "desc", ChainError), tie_break
+        )
     if kind == "limit":
         limit = whole_number(op.get("limit"), "limit", 1, ChainError)
         return Limit(limit, whole_number(op.get("offset", 0), "offset", 0, ChainError))
@@ -126,7 +128,9 @@ def _merge(op: Mapping[str, Any]) -> Merge:
         parse_weights(op.get("weights"), 2, "leg (vector, keyword)", 0, 1) if weighted else None
     )
     if strategy != "rrf":
-        return Merge(strategy, weights, norm_score=_flag(op, "norm_score"))
+        return Merge(
+            strategy, weights, norm_score=flag(op.get("norm_score", True), "norm_score", ChainError)
+        )
     k = number(op.get("k", 60), "k", error=ChainError)
     if not 0 < k < 16_384:
         raise ChainError(f"k must be above 0 and below 16384; got {k:g}.")
@@ -141,10 +145,3 @@ def _allowed_at(level: Level, position: int, step: Step) -> Step:
     if level != "L2" and isinstance(step, Map) and isinstance(step.expression, RerankModel):
         raise ChainError("rerank_model runs at L2 alone. Move this step there.")
     return step
-
-
-def _flag(op: Mapping[str, Any], name: str) -> bool:
-    value = op.get(name, True)
-    if not isinstance(value, bool):
-        raise ChainError(f"{name} must be True or False; got {show(value)}.")
-    return value

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ntk_core import _limits
-from ntk_core._checks import is_text, known_keys, whole_number
+from ntk_core._checks import flag, is_text, known_keys, size
 from ntk_core._data.fields import CONTENT
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import MissingHybridValueError, OptionError, SortError, show
@@ -38,13 +38,13 @@ def parse_command(command: Any, rerank: Any) -> Request:
     options = {} if command.get("options") is None else command["options"]
     given = {k: v for k, v in known_keys(options, "option", _OPTIONS).items() if v is not None}
 
-    limit = _size(given.get("limit", 10), "limit", _limits.HITS)
+    limit = size(given.get("limit", 10), "limit", _limits.HITS)
     depths = _depths(given.get("hybridLimits", _DEFAULT_DEPTH))
     candidates = None
     if "rerankCandidateLimit" in given:
         if isinstance(order, ByBoth):
             raise OptionError("rerankCandidateLimit is for a single leg; use hybridLimits.")
-        candidates = _size(given["rerankCandidateLimit"], "rerankCandidateLimit", _limits.HITS)
+        candidates = size(given["rerankCandidateLimit"], "rerankCandidateLimit", _limits.HITS)
     if isinstance(order, ByBoth):
         vector, keyword = order.vector, order.keyword
         order = ByBoth(replace(vector, depth=depths[0]), replace(keyword, depth=depths[1]))
@@ -60,8 +60,8 @@ def parse_command(command: Any, rerank: Any) -> Request:
         filter=filter,
         chain=_aim_scorers(chain, query, CONTENT if column == "$lexical" else column),
         candidates=candidates,
-        with_scores=_flag(given, "includeScores"),
-        with_sort_vector=_flag(given, "includeSortVector"),
+        with_scores=flag(given.get("includeScores", False), "includeScores"),
+        with_sort_vector=flag(given.get("includeSortVector", False), "includeSortVector"),
     )
 
 
@@ -138,28 +138,16 @@ def _depths(given: Any) -> tuple[int, int]:
         given = {"$vector": given, "$lexical": given}
     known_keys(given, "hybridLimits key", ("$vector", "$lexical"))
     vector, lexical = (
-        _size(given.get(key), f"hybridLimits for {key}", _MAX_DEPTH)
+        size(given.get(key), f"hybridLimits for {key}", _MAX_DEPTH)
         for key in ("$vector", "$lexical")
     )
     return vector, lexical
-
-
-def _size(value: Any, name: str, most: int) -> int:
-    size = whole_number(value, name, 1)
-    _limits.at_most(most, size, name)
-    return size
 
 
 def _text_option(given: Mapping[str, Any], name: str) -> str | None:
     if name in given and not (is_text(given[name]) and given[name].strip()):
         raise OptionError(f"{name} must be text that is not blank; got {show(given[name])}.")
     return query_text(given[name]) if name in given else None
-
-
-def _flag(given: Mapping[str, Any], name: str) -> bool:
-    if not isinstance(given.get(name, False), bool | np.bool_):
-        raise OptionError(f"{name} must be true or false; got {show(given[name])}.")
-    return bool(given.get(name))
 
 
 def _aim_scorers(chain: Chain, query: str | None, column: str | None) -> Chain:

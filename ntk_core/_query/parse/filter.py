@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from ntk_core import _limits
-from ntk_core._checks import is_many, one_of
+from ntk_core._checks import flag, is_many, one_of
 from ntk_core._errors import FilterError, show
 from ntk_core._filters import (
     EVERYTHING,
@@ -79,7 +79,9 @@ class _Parser:
             "$all": lambda: And(
                 *(self._operator(key, "$eq", item, depth) for item in self._list(value))
             ),
-            "$exists": lambda: Exists(key) if _flag(value) else Not(Exists(key)),
+            "$exists": lambda: (
+                Exists(key) if flag(value, "$exists", FilterError) else Not(Exists(key))
+            ),
             "$contains": lambda: Contains(key, value),
             "$not": lambda: Not(self._condition(key, value, depth + 1)),
         }
@@ -103,9 +105,3 @@ class _Parser:
 
 def _all_of(parts: list[Filter]) -> Filter:
     return parts[0] if len(parts) == 1 else And(*parts)
-
-
-def _flag(value: Any) -> bool:
-    if type(value).__name__ not in ("bool", "bool_"):
-        raise FilterError(f"$exists takes True or False; got {show(value)}.")
-    return bool(value)

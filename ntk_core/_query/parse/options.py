@@ -5,7 +5,7 @@ from typing import Any
 
 from ntk_core import _limits
 from ntk_core._access.subject import agreed_subject
-from ntk_core._checks import is_text, known_keys, number, one_of, whole_number
+from ntk_core._checks import is_text, known_keys, number, one_of, size, whole_number
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import FilterError, OptionError, show
 from ntk_core._query.parse.chain import parse_chain
@@ -30,7 +30,7 @@ _OPTIONS = (
 
 
 def check_option_names(options: Mapping[str, Any], *also: str) -> None:
-    if "expr" in options:
+    if isinstance(options, Mapping) and "expr" in options:
         raise FilterError(RAW_EXPRESSION)
     known_keys(options, "search option", (*_OPTIONS, *also))
 
@@ -58,7 +58,7 @@ def parse_search(query: str | None, options: Mapping[str, Any]) -> Request:
         offset,
         parse_filter(given.get("filter")),
         parse_chain(given.get("rerank"), query or ""),
-        _size(given, "candidates"),
+        _optional_size(given, "candidates"),
         _optional_number(given, "score_threshold", -1, 1),
         _optional_number(given, "lambda_mult", 0, 1),
     )
@@ -83,16 +83,12 @@ def _order(query: str | None, given: Mapping[str, Any]) -> Order:
         target = query_text(query)
     if mode == "vector":
         return ByVector(target)
-    keyword = ByKeyword(query_text(query), _size(given, "keyword_candidates"))
-    return ByBoth(ByVector(target, _size(given, "vector_candidates")), keyword, alpha)
+    keyword = ByKeyword(query_text(query), _optional_size(given, "keyword_candidates"))
+    return ByBoth(ByVector(target, _optional_size(given, "vector_candidates")), keyword, alpha)
 
 
-def _size(given: Mapping[str, Any], name: str) -> int | None:
-    if name not in given:
-        return None
-    size = whole_number(given[name], name, 1)
-    _limits.at_most(_limits.HITS, size, name)
-    return size
+def _optional_size(given: Mapping[str, Any], name: str) -> int | None:
+    return size(given[name], name, _limits.HITS) if name in given else None
 
 
 def _optional_number(given: Mapping[str, Any], name: str, low: float, high: float) -> float | None:

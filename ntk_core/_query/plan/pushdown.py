@@ -2,7 +2,7 @@
 
 from ntk_core._data.fields import CONTENT
 from ntk_core._filters import ID
-from ntk_core._query.bind.request import Leg
+from ntk_core._query.bind.binder import Leg
 from ntk_core._rerank.chain import (
     LEG_COLUMNS,
     SCORE,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ntk_core import _limits
-from ntk_core._checks import chunk_ids, one_of, whole_number
+from ntk_core._checks import chunk_ids, one_of, size, whole_number
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.fields import parse_fields
 from ntk_core._data.records import Capacity
@@ -13,8 +13,8 @@ from ntk_core._data.vectors import Embedder
 from ntk_core._errors import ConfigMismatchError, OptionError
 from ntk_core._flow import Flow, twins
 from ntk_core._query.request import Mode
-from ntk_core._store.changes import delete_ids
-from ntk_core._store.ingest import Ingest, in_step
+from ntk_core._write.changes import delete_ids
+from ntk_core._write.ingest import Ingest, in_step
 from ntk_core.backends.milvus._collection import Collection
 from ntk_core.backends.milvus._connection import Connection
 from ntk_core.backends.milvus._layout import Layout, ReadOptions
@@ -45,23 +45,19 @@ def create_collection(
 ) -> None:
     """Make a collection in the layout that suits the engine. Lengths are in UTF-8 bytes."""
 
-    def size(value: int, option: str, least: int, most: int) -> int:
-        _limits.at_most(most, whole_number(value, option, least), option)
-        return int(value)
-
     columns = (id_field, vector_field, content_field, metadata_field, terms_field)
     blueprint = Blueprint(
-        size(dim, "dim", 1, _limits.DIMENSIONS),
+        size(dim, "dim", _limits.DIMENSIONS),
         Settings(None, parse_analyzer(analyzer), parse_fields(fields)),
         metric=one_of(metric, "metric", ("COSINE", "IP")),
         text_search=text_search,
         names=Names(*(checked_name(column, "A field's name") for column in columns)),
         capacity=Capacity(
-            size(max_id_length, "max_id_length", 1, _limits.TEXT_BYTES),
-            size(max_content_length, "max_content_length", 1, _limits.TEXT_BYTES),
-            size(max_terms, "max_terms", 1, _limits.TERMS),
+            size(max_id_length, "max_id_length", _limits.TEXT_BYTES),
+            size(max_content_length, "max_content_length", _limits.TEXT_BYTES),
+            size(max_terms, "max_terms", _limits.TERMS),
         ),
-        term_bytes=size(max_term_length, "max_term_length", 16, _limits.TEXT_BYTES),
+        term_bytes=size(max_term_length, "max_term_length", _limits.TEXT_BYTES, least=16),
     )
     collection = Collection(Connection(client, timeout), name)
     if collection.layout is not None:
@@ -74,6 +70,8 @@ def read_options(
 ) -> ReadOptions:
     levels = ("Strong", "Session", "Bounded", "Eventually")
     level = one_of(consistency_level, "consistency_level", levels)
+    if not isinstance(search_params, Mapping | None):
+        raise OptionError("search_params must be a dict.")
     return ReadOptions(whole_number(ef, "ef", 1), dict(search_params or {}), level)
 
 

@@ -14,7 +14,7 @@ from ntk_core._data.records import to_hit
 from ntk_core._data.vectors import Vector
 from ntk_core._errors import ConfigMismatchError, NotFoundError
 from ntk_core._filters import ID, Filter, In
-from ntk_core._flow import Flow, wait
+from ntk_core._flow import Flow, run, wait
 from ntk_core._query import build
 from ntk_core._query.build import Call, HybridSearch, Search
 from ntk_core.backends.milvus._connection import Connection, RefusedError, TooLargeError
@@ -76,14 +76,17 @@ class Collection:
 
     @property
     def fields(self) -> Fields:
-        """Also checks, on every read and write, that the collection's settings are still ours."""
+        return self.checked_settings().fields
+
+    def checked_settings(self) -> Settings:
+        """Raises if the collection remembers otherwise, as after a change of authorizer."""
         layout = self.layout
-        return (layout.settings.joined(self.wanted, self.name) if layout else self.wanted).fields
+        return layout.settings.joined(self.wanted, self.name) if layout else self.wanted
 
     def reopen(self) -> Layout | None:
         with self.write_lock:
             self._shared.layout = self._describe()
-            _ = self.fields
+            self.checked_settings()
             return self.layout
 
     def _describe(self) -> Layout | None:
@@ -116,15 +119,12 @@ class Collection:
 
     def ready_for(self, dim: int) -> Layout:
         """The layout for a write, created if need be. Call with the write lock."""
-        layout = self.layout or self.reopen()
+        layout = run(self.opened())
         if layout is None:
-            if self._blueprint is None:
-                raise NotFoundError(
-                    f"There is no collection {self.name!r}; call create_collection."
-                )
+            assert self._blueprint is not None
             layout = self.create(self._blueprint(dim))
         check_dimensions(layout, dim)
-        self.remember(layout, layout.settings.joined(self.wanted, self.name))
+        self.remember(layout, self.checked_settings())
         return layout
 
     def remember(self, layout: Layout, settings: Settings) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +29,10 @@ _TAKEN = re.compile(
 )
 
 
+class ForeignCollectionError(ConfigMismatchError):
+    """Another tool wrote the collection."""
+
+
 def checked_name(name: Any, what: str) -> str:
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise OptionError(
@@ -53,7 +57,6 @@ class Blueprint:
 
     dim: int
     settings: Settings
-    access_keys: Collection[str] = ()
     metric: str = "COSINE"
     text_search: bool = True
     names: Names = field(default_factory=Names)
@@ -119,8 +122,8 @@ class Description:
     def size(self, column: str, parameter: str) -> int:
         return int(self.columns[column]["params"][parameter])
 
-    def foreign(self) -> ConfigMismatchError:
-        return ConfigMismatchError(
+    def foreign(self) -> ForeignCollectionError:
+        return ForeignCollectionError(
             f"Collection {self.name!r} does not have ntk's layout, and is left untouched. Use "
             "another collection_name, or bring its rows over with copy_collection()."
         )

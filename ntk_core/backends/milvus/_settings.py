@@ -36,16 +36,27 @@ class Settings:
     authorizer: str | None = None
     analyzer: Analyzer | None = None
     fields: Fields = field(default_factory=dict)
+    access_keys: tuple[str, ...] = ()
 
     @classmethod
     def from_properties(cls, properties: Mapping[str, str]) -> "Settings":
         saved = json.loads(properties.get(SETTINGS, "{}"))
         fields = {name: Field(*spec) for name, spec in saved.get("fields", {}).items()}
-        return cls(saved.get("authorizer"), saved.get("analyzer"), fields)
+        return cls(
+            saved.get("authorizer"),
+            saved.get("analyzer"),
+            fields,
+            tuple(saved.get("access_keys", ())),
+        )
 
     def to_properties(self) -> dict[str, str]:
         fields = {name: [spec.kind, spec.optional] for name, spec in self.fields.items()}
-        saved = {"authorizer": self.authorizer, "analyzer": self.analyzer, "fields": fields}
+        saved: dict[str, Any] = {
+            "authorizer": self.authorizer,
+            "analyzer": self.analyzer,
+            "fields": fields,
+        }
+        saved["access_keys"] = list(self.access_keys)
         return {VERSION: str(LAYOUT_VERSION), SETTINGS: json.dumps(saved)}
 
     def joined(self, wanted: "Settings", collection: str) -> "Settings":
@@ -67,4 +78,9 @@ class Settings:
                     f"being used with {asked}. {fix}"
                 )
         authorizer = self.authorizer or wanted.authorizer
-        return Settings(authorizer, self.analyzer, {**self.fields, **wanted.fields})
+        return Settings(
+            authorizer,
+            self.analyzer,
+            {**self.fields, **wanted.fields},
+            wanted.access_keys or self.access_keys,
+        )

@@ -74,7 +74,7 @@ class LiteLayout(Layout):
             schema.add_field(_WORDS, DataType.SPARSE_FLOAT_VECTOR)
         properties = {
             **replace(blueprint, settings=settings).properties(),
-            PROPERTY: AccessIndex.new({*ACL_KEYS, OWNER, *blueprint.access_keys}),
+            PROPERTY: AccessIndex.new({*ACL_KEYS, OWNER, *settings.access_keys}),
             _METRIC: blueprint.metric,
             _MAX_TERMS: str(blueprint.capacity.terms),
         }

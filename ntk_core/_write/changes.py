@@ -9,15 +9,14 @@ import numpy as np
 from ntk_core._access.authorizers import DENIALS, Authorizer, tenant_name
 from ntk_core._access.gate import Gate
 from ntk_core._access.labels import StoreLabeller, permissions_in
-from ntk_core._access.subject import Unrestricted
 from ntk_core._data.chunks import Chunk, Hit
 from ntk_core._data.metadata import OWNER
-from ntk_core._data.records import to_record
+from ntk_core._data.records import record_of
 from ntk_core._errors import ForbiddenError, MissingPermissionsError, NotFoundError, show
 from ntk_core._filters import EVERYTHING, Filter, In
 from ntk_core._flow import Flow, run, wait, wait_to_the_end
 from ntk_core._query.execute.browse import Browser
-from ntk_core._store.ingest import Ingest
+from ntk_core._write.ingest import Ingest
 from ntk_core.backends.milvus._collection import Collection
 from ntk_core.backends.milvus._journal import Journal, journalled
 from ntk_core.backends.milvus._layout import Layout
@@ -76,17 +75,8 @@ def set_permissions(
             assert layout is not None
             part = found[start : start + _ROWS_PER_REWRITE]
             if hits := run(collection.get(layout, part, vectors=True, latest=True)):
-                records = [
-                    to_record(
-                        h.id,
-                        h.text,
-                        h.metadata | dict(permissions),
-                        h.attachment,
-                        h.owner,
-                        layout.capacity,
-                    )
-                    for h in hits
-                ]
+                changed = (replace(h, metadata={**h.metadata, **permissions}) for h in hits)
+                records = [record_of(hit, layout.capacity) for hit in changed]
                 journal.write(records, np.array([hit.vector for hit in hits]))
         return journal.done
 
@@ -101,14 +91,16 @@ def replace_source(
 
     def old_chunks() -> list[Hit]:
         layout = run(collection.opened())
-        hits = list(_stored(collection, layout, None, old, owner)) if layout else []
-        hits = [hit for hit in hits if hit.owner == owner]
+        hits = _stored(collection, layout, None, old, owner) if layout else ()
+        return [hit for hit in hits if hit.owner == owner]
+
+    def inherit_from(hits: list[Hit]) -> None:
         if isinstance(labeller, StoreLabeller):
             ingest.labeller = _inheriting(labeller, hits)
-        return hits
 
     def swap(journal: Journal) -> Flow[list[str]]:
-        yield from wait(old_chunks)
+        if chunks:
+            inherit_from((yield from wait(old_chunks)))
         drafts = yield from wait(ingest.draft, chunks)
         vectors = yield from ingest.embed(drafts)
 
@@ -116,10 +108,10 @@ def replace_source(
             with collection.write_lock:
                 hits, kept = old_chunks(), {draft.record.id for draft in drafts}
                 if isinstance(labeller, StoreLabeller):
-                    _refuse_other_tenants(
-                        labeller.authorizer, hits, [d.record.stored for d in drafts]
-                    )
+                    new = [draft.record.stored for draft in drafts]
+                    _refuse_other_tenants(labeller.authorizer, hits, new)
                 if drafts:
+                    inherit_from(hits)  # again: they may have been revoked during the embedding
                     ingest.commit(journal, drafts, vectors)
                 if layout := collection.layout:
                     journal.erase(layout, [hit.id for hit in hits if hit.id not in kept])
@@ -146,8 +138,8 @@ def _refuse_other_tenants(
         after = {tenant_name(metadata.get(key)) for metadata in new}
         if (new or len(before) > 1) and before - after:
             raise ForbiddenError(
-                f"Another {key} has a source of this name, which would be deleted. Pass "
-                f"where={{{key!r}: ...}} to say whose is meant."
+                f"Another {key} has a source of this name, which would be deleted. Say whose is "
+                f"meant: replace_source(source, documents, where={{{key!r}: ...}})."
             )
 
 
@@ -163,7 +155,7 @@ def _stored(
     collection: Collection, layout: Layout, ids: list[str] | None, filter: Filter, owner: str | None
 ) -> Iterator[Hit]:
     within = EVERYTHING if owner is None else In(OWNER, owner)
-    gate = Gate(Authorizer(), Unrestricted.READER)
+    gate = Gate.unrestricted()
     browser = Browser(collection, layout, gate, within, filter, latest=True)
 
     def pages() -> Iterator[list[Hit]]:
@@ -179,7 +171,7 @@ def _locked(collection: Collection, change: Callable[[Journal, Layout | None], T
     def blocking(journal: Journal) -> T:
         with collection.write_lock:
             layout = run(collection.opened())
-            _ = collection.fields  # a store whose authorizer has been replaced may not write
+            collection.checked_settings()
             return change(journal, layout)
 
     return journalled(collection, lambda journal: wait_to_the_end(blocking, journal))

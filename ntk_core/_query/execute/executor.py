@@ -12,7 +12,7 @@ from ntk_core._flow import Flow, together, unwrap
 from ntk_core._query.execute.browse import Browser
 from ntk_core._query.execute.legs import search_leg
 from ntk_core._query.execute.recheck import recheck
-from ntk_core._query.plan.request import Plan, PlannedLeg, has_words, local_plan, missing_model
+from ntk_core._query.plan.planner import Plan, PlannedLeg, has_words, local_plan, missing_model
 from ntk_core._query.relevance import relevance_of
 from ntk_core._query.request import ByFields
 from ntk_core._query.stopwatch import Stopwatch

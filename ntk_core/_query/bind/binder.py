@@ -69,8 +69,17 @@ def bind(request: Request, source: Source, gate: Gate, models: Models) -> Flow[B
                     leg = replace(leg, query=unit(leg.query[None])[0])
             legs.append(leg)
     return Bound(
-        *(request, gate, permitted, filter, fields, models),
-        *(tuple(legs), merge, own_merge is not None, chain, sort_vector),
+        request=request,
+        gate=gate,
+        permitted=permitted,
+        filter=filter,
+        fields=fields,
+        models=models,
+        legs=tuple(legs),
+        merge=merge,
+        merge_is_the_callers=own_merge is not None,
+        chain=chain,
+        sort_vector=sort_vector,
     )
 
 

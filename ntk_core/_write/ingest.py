@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import PurePath
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -117,8 +118,10 @@ class Ingest:
             journal.write(records, vectors)
 
     def _identified(self, chunk: Any) -> Chunk:
-        if not isinstance(chunk, Chunk) or not isinstance(chunk.metadata, Mapping):
-            raise ChunkError(f"Expected a chunk whose metadata is a dict; got {show(chunk)}.")
+        if not isinstance(chunk, Chunk):
+            raise ChunkError(f"Expected a Chunk; got {show(chunk)}.")
+        if not isinstance(chunk.metadata, Mapping):
+            raise ChunkError(f"Metadata must be a dict; got {show(chunk.metadata)}.")
         id = str(uuid4()) if chunk.id is None else chunk_id(chunk.id, ChunkError)
         if id in self._ids:
             raise ChunkError(f"The id {show(id)} appears twice. Give each chunk its own.")
@@ -151,7 +154,10 @@ def checked_record(
         record = to_record(str(chunk.id), chunk.text, metadata, chunk.attachment, owner, capacity)
         check_values(fields, record.stored)
     except InputError as error:
-        raise type(error)(f"Chunk {show(chunk.id)}: {error}") from None
+        # The id may have been generated a moment ago, so the source says more.
+        origin = chunk.metadata.get("source", chunk.metadata.get("file_name"))
+        whence = f" from {show(str(origin))}" if isinstance(origin, str | PurePath) else ""
+        raise type(error)(f"Chunk {show(chunk.id)}{whence}: {error}") from None
     return record
 
 

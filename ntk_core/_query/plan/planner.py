@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ntk_core._errors import ChainError
 from ntk_core._filters import And
-from ntk_core._query.bind.request import DEFAULT_CANDIDATES, Bound, Leg, candidates_for
+from ntk_core._query.bind.binder import DEFAULT_CANDIDATES, Bound, Leg, candidates_for
 from ntk_core._query.build import HybridSearch, Search
 from ntk_core._query.plan.filter import narrow
 from ntk_core._query.plan.pushdown import objection

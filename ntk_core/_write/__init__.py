@@ -1,0 +1,1 @@
+"""Adding, deleting and changing chunks, for the stores and the backend alike."""
