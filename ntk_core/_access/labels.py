@@ -12,7 +12,7 @@ from ntk_core._access.gate import owner_mark, permission_keys
 from ntk_core._access.subject import EVERYONE, Subject
 from ntk_core._checks import known_keys
 from ntk_core._data.chunks import Hit
-from ntk_core._data.metadata import plain
+from ntk_core._data.metadata import to_json
 from ntk_core._errors import ForbiddenError, InvalidPermissionsError, MissingPermissionsError, show
 
 Labels = tuple[Mapping[str, Any], str | None]  # the metadata to store, and the owner
@@ -34,30 +34,35 @@ class StoreLabeller:
 
     def label(self, metadata: Mapping[str, Any], stored: Hit | None) -> Labels:
         refuse_misspelt_keys(self.authorizer, metadata)
-        given = self.authorizer._clean(permissions_in(self.authorizer, metadata))
-        if not self.authorizer._complete(given):
-            given = self._fill_in(given, stored)
-        # A subject's copy of a chunk has had its lists taken out, and must not erase them.
-        if stored and (lists := _undeclared(self.authorizer)).isdisjoint(given):
-            given |= {key: value for key, value in stored.metadata.items() if key in lists}
-        # The store's deny lists stand unless the chunk has its own.
-        given = {
-            key: value for key, value in (self.defaults or {}).items() if key in DENIALS
-        } | given
         _refuse_unenforced_lists(self.authorizer, metadata)
-        for key in self.authorizer._tenant_keys if stored else ():
-            before = tenant_name(stored.metadata.get(key))  # type: ignore[union-attr]
+        given = self.authorizer._clean(permissions_in(self.authorizer, metadata))
+        if not given or not self.authorizer._complete(given):
+            given = self._fill_in(given, stored)
+        # The store's deny lists stand unless the chunk has its own.
+        denials = {key: names for key, names in (self.defaults or {}).items() if key in DENIALS}
+        given = denials | given
+        if stored:
+            self._refuse_moving_tenant(given, stored)
+            # A subject's copy of a chunk has had its lists taken out, and must not erase them.
+            if (lists := _undeclared(self.authorizer)).isdisjoint(metadata):
+                given |= {key: names for key, names in stored.metadata.items() if key in lists}
+        return {**metadata, **given}, None
+
+    def _refuse_moving_tenant(self, given: Mapping[str, Any], stored: Hit) -> None:
+        for key in self.authorizer._tenant_keys:
+            before = tenant_name(stored.metadata.get(key))
             if before is not None and tenant_name(given.get(key)) != before:
                 raise ForbiddenError(
                     f"This id belongs to another {key}. Ids are global, so make them unique, or "
                     "move the chunk with set_permissions."
                 )
-        return {**metadata, **given}, None
 
     def _fill_in(self, given: dict[str, Any], stored: Hit | None) -> dict[str, Any]:
         if stored and stored.owner is not None:
             # Keeping the owner would hand them this text; the defaults would publish theirs.
-            raise MissingPermissionsError("This id is a subject's upload: name its permissions.")
+            raise MissingPermissionsError(
+                "This id is a subject's upload. Name its permissions, or delete it first."
+            )
         fallback: Mapping[str, Any] = {}
         if self.defaults is not None:
             fallback = permissions_in(self.authorizer, stored.metadata) if stored else self.defaults
@@ -113,12 +118,9 @@ def _undeclared(authorizer: Authorizer) -> frozenset[str]:
 
 
 def _refuse_unenforced_lists(authorizer: Authorizer, metadata: Mapping[str, Any]) -> None:
-    for key in (
-        ACL_KEYS.intersection(metadata).difference(authorizer.keys) if authorizer._exact else ()
-    ):
-        if plain(metadata[key]) not in (
-            (EVERYONE, [EVERYONE]) if key == "allowed_groups" else ([],)
-        ):
+    for key in ACL_KEYS.intersection(metadata).difference(_managed_keys(authorizer)):
+        harmless = (EVERYONE, [EVERYONE]) if key == "allowed_groups" else ([],)
+        if to_json({key: metadata[key]})[key] not in harmless:
             raise InvalidPermissionsError(
                 f"This store's authorizer would not enforce {key}. Leave it out, or use "
                 "AllOf(TenantAuthorizer(), MetadataACLAuthorizer())."

@@ -209,3 +209,11 @@ def test_a_default_deny_list_stands_unless_the_chunk_has_its_own(open_store):
     store = open_store(default_permissions={**PUBLIC, "denied_groups": "grp-eng"})
     store.add_documents([doc("a"), doc("b", denied_groups=[])])
     assert readable(store, BOB) == {"b"}
+
+
+@pytest.mark.on("lite")
+def test_an_authorizer_without_keys_does_not_let_an_edit_publish_an_upload(open_store):
+    store = open_store(authorizer=FunctionAuthorizer(lambda s, hits: [True] * len(hits)))
+    store.for_subject(BOB).add_texts(["pay slip"], ids=["slip"])
+    with refused("MISSING_PERMISSIONS", "upload"):
+        store.add_documents(store.unrestricted().get_by_ids(["slip"]))
