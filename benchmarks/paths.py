@@ -7,7 +7,7 @@ import asyncio
 import itertools
 import multiprocessing
 import random
-import resource
+import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -289,7 +289,8 @@ def scale(bench: Bench):
 
 
 def peak_memory() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    """Linux's figure for this process. getrusage may report the parent's peak instead."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def finished(result):

@@ -163,6 +163,7 @@ def main() -> None:
             lines += table(["Median ms (recall@10)", *(f"{size} groups" for size in SIZES)], cells)
             rows += [ratio_row(*ratios) for ratios in peer_ratios(times)]
             chart(times, output / "chart.png")
+            print(*lines, *map(" | ".join, rows), sep="\n", file=sys.stderr)
         for name in (name for name in SCENARIOS if name in args.only):
             for ratios in SCENARIOS[name](bench):
                 rows.append(ratio_row(*ratios))

@@ -94,11 +94,11 @@ def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
             table = table.sorted((SCORE, True), (ID, False))
         clock.lap("search")
     else:
-        outcomes = yield from together([_candidates(one, plan) for one in plan.legs])
+        outcomes = yield from _search_legs(plan)
         clock.lap("search")
         tables = []
         for one, hits in zip(plan.legs, outcomes, strict=True):
-            tables.append((yield from _leg_table(one, unwrap(hits), plan, detailed)))
+            tables.append((yield from _leg_table(one, hits, plan, detailed)))
         table = _fused(tables, plan) if bound.merge else tables[0]
     if detailed and bound.merge:
         ranks = np.arange(1.0, len(table) + 1)
@@ -107,6 +107,16 @@ def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
         if stage.level == "L2":
             table = yield from run_stage(stage, table, bound.models)
     return table
+
+
+def _search_legs(plan: Plan) -> Flow[list[list[Hit]]]:
+    searches = [_candidates(one, plan) for one in plan.legs]
+    if any(one.leg.layout.abilities.remote for one in plan.legs):
+        return list(map(unwrap, (yield from together(searches))))
+    found = []
+    for search in searches:  # Lite runs one call at a time, and threads would only add waiting
+        found.append((yield from search))
+    return found
 
 
 def _candidates(planned: PlannedLeg, plan: Plan) -> Flow[list[Hit]]:
