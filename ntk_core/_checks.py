@@ -77,7 +77,7 @@ def is_text(value: object) -> bool:
 
 def is_many(value: object) -> bool:
     """Whether this is a list in spirit: a set, a tuple, an array, a generator."""
-    return (
+    return type(value) is list or (
         isinstance(value, Iterable)
         and not isinstance(value, str | bytes | bytearray | Mapping)
         and getattr(value, "ndim", 1) > 0
@@ -85,11 +85,11 @@ def is_many(value: object) -> bool:
 
 
 def chunk_id(value: object, error: type[InputError] = OptionError) -> str:
+    if isinstance(value, str) and value and is_text(value):
+        return str.__str__(value)
     if isinstance(value, Integral | UUID) and not isinstance(value, bool):
         return str(value)
-    if not is_text(value) or not value:
-        raise error(f"An id must be a non-empty string, an integer or a UUID; got {show(value)}.")
-    return str.__str__(value)
+    raise error(f"An id must be a non-empty string, an integer or a UUID; got {show(value)}.")
 
 
 def chunk_ids(values: Any) -> list[str]:

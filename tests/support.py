@@ -10,6 +10,7 @@ import pytest
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from llama_index.core.base.embeddings.base import BaseEmbedding
+from milvus_lite.adapter.grpc.server import start_server_in_thread
 from pymilvus.function_chain import FunctionChain, FunctionChainStage
 
 from ntk_core import NTKError, Subject
@@ -91,3 +92,14 @@ def refused(code, match=None):
     with pytest.raises(NTKError, match=match) as caught:
         yield caught
     assert caught.value.code == code, caught.value
+
+
+@contextmanager
+def lite_server(folder):
+    """Milvus Lite at a URL, as `milvus-lite server` runs it."""
+    server, database, port = start_server_in_thread(str(folder), "127.0.0.1", 0)
+    try:
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.stop(0).wait()
+        database.close()

@@ -73,7 +73,9 @@ def from_json(stored: dict[str, Any]) -> dict[str, Any]:
 
 def plain(value: Any) -> Any:
     """The JSON form of one value. Raises TypeError if it has none."""
-    return value if type(value) is str or value is None else _Encoder().encode(value)[0]
+    kind = type(value)
+    is_plain = kind is str or value is None or (kind is int and value in _INT64)
+    return value if is_plain else _Encoder().encode(value)[0]
 
 
 def tag(value: Any) -> str | None:
@@ -109,7 +111,7 @@ class _Encoder:
 
     def encode(self, value: Any, depth: int = 0) -> tuple[Any, list[Any] | None]:
         """The JSON form, and the tagged copy if one is needed."""
-        self._room -= 1 + (len(value) if isinstance(value, str | bytes) else 0)
+        self._room -= 1 + (len(value) if isinstance(value, (str, bytes)) else 0)
         if self._room < 0:
             raise LimitError(f"metadata is over the limit of {_limits.METADATA_BYTES:,} bytes.")
         kind = type(value)

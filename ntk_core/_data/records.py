@@ -29,6 +29,7 @@ class Record:
     id: str
     text: str
     stored: dict[str, Any]
+    json: str  # of `stored`; pymilvus takes it as it is
     terms: list[str]
     size: int
 
@@ -49,7 +50,8 @@ def to_record(
     if attachment is not None:
         stored[codec.ATTACHMENT] = attachment
     try:
-        metadata_bytes = len(_compact_json(stored).encode())
+        dumped = _compact_json(stored)
+        metadata_bytes = len(dumped.encode())
     except (ValueError, TypeError):
         raise ChunkError("The metadata holds text that is not valid Unicode.") from None
     text_bytes, terms = len(text.encode()), codec.terms(stored)
@@ -61,7 +63,7 @@ def to_record(
         fix = "Grant access to groups, not to long lists of users."
         _limits.at_most(capacity.terms, count, "Strings and integers in the metadata", fix)
     size = text_bytes + 2 * metadata_bytes + 4 * sum(map(len, terms))
-    return Record(id, str.__str__(text), stored, terms, size)
+    return Record(id, str.__str__(text), stored, dumped, terms, size)
 
 
 def record_of(hit: Hit, capacity: Capacity) -> Record:

@@ -1,6 +1,6 @@
 """Embeddings, checked before Milvus sees them: Lite would store a NaN without complaint."""
 
-from array import array
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -18,9 +18,8 @@ Vector: TypeAlias = NDArray[np.float32]
 def as_vectors(values: Any, count: int, source: str, error: type[NTKError]) -> Vector:
     """`count` vectors of one length, as the rows of a matrix."""
     try:
-        # array() reads a list of floats several times faster than NumPy does.
-        matrix = np.asarray([array("d", row) if type(row) is list else row for row in values])
-    except (ValueError, TypeError, OverflowError):
+        matrix = np.asarray([_packed(row) if type(row) is list else row for row in values])
+    except (ValueError, TypeError, OverflowError, struct.error):
         raise error(f"{source}: vectors must be lists of numbers, all of one length.") from None
     if matrix.dtype.kind not in "fiu" or matrix.ndim != 2 or not matrix.shape[1]:
         raise error(f"{source}: a vector must be a flat, non-empty list of numbers.")
@@ -33,6 +32,11 @@ def as_vectors(values: Any, count: int, source: str, error: type[NTKError]) -> V
     if not peaks.min() > 1e-38:
         raise error(f"{source}: a vector is all zeros, so it has no direction.")
     return matrix.astype(np.float32, copy=False)
+
+
+def _packed(row: list[Any]) -> Vector:
+    """Twice as fast as NumPy's own reading of a list. What float32 cannot hold becomes infinite."""
+    return np.frombuffer(struct.pack(f"{len(row)}f", *row), np.float32)
 
 
 def unit(vectors: Vector) -> Vector:

@@ -1,20 +1,22 @@
 import math
 import os
 import random
+import re
 import resource
 import subprocess
 import sys
 import tarfile
 from datetime import date
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import Subject, boost
-from ntk_core.backends.milvus._lite.keywords import _tokens
-from tests.support import ALICE, BOB, Words, doc, ids, refused
+from ntk_core.backends.milvus._lite.keywords import _spaced
+from tests.support import ALICE, BOB, Words, doc, ids, lite_server, refused
 
 ROOT = Path(__file__).parents[2]
 WORDS = ["pay", "scale", "leave", "rota", "desk", "audit", "bonus", "visa"]
@@ -74,7 +76,7 @@ def test_a_long_tie_is_settled_by_id(open_store):
 
 def test_the_ascii_shortcut_splits_as_the_general_rule_does():
     text = " ".join(f"a{chr(code)}B" for code in range(128))
-    assert [*_tokens(text), "é"] == _tokens(f"{text} é")
+    assert [*_spaced(text).split(), "é"] == _spaced(f"{text} é").split()
 
 
 def test_acls_of_any_width_survive_a_restart(tmp_path):
@@ -85,6 +87,18 @@ def test_acls_of_any_width_survive_a_restart(tmp_path):
     with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
         found = [len(store.find("pay", k=20, subject=Subject("x", f"g{i}"))) for i in range(12)]
     assert found == list(range(11, -1, -1))
+
+
+def test_a_filter_names_only_groups_that_some_chunk_does(tmp_path, monkeypatch):
+    many = Subject("x", [f"g{i}" for i in range(500)])
+    with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
+        store.add_documents([doc("a", groups=["g1", "g2"], denied_groups=["other"])])
+        client = store._scope.collection.connection.client
+        monkeypatch.setattr(client, "search", Mock(wraps=client.search))
+        assert ids(store.find("pay", subject=many)) == ["a"]
+        assert 2 <= len(re.findall(r"\d{12,}", client.search.call_args.kwargs["filter"])) < 5
+        store.add_documents([doc("b", groups=["g3"])])
+        assert sorted(ids(store.find("pay", subject=many))) == ["a", "b"]
 
 
 def test_a_collection_of_layout_version_1_opens_whole(tmp_path):
@@ -147,6 +161,25 @@ def test_a_second_process_is_told_why_and_gets_in_after_close(tmp_path):
         assert "Another process has" in in_a_new_process(code).stderr
     second = in_a_new_process(code)
     assert (second.stdout, second.stderr) == ("1\n", "")
+
+
+def test_processes_that_share_a_lite_server_find_each_others_chunks(tmp_path):
+    subject = Subject("x", "new")
+    theirs = """[
+        doc("narrow", groups=["a", "new"]),
+        doc("wide", groups=[*"abcde", "new"]),
+        doc("closed", groups=[*"abcde"]),
+        doc("denied", groups=["new"], denied_users="x"),
+    ]"""
+    with lite_server(tmp_path / "a.db") as uri, NTKVectorStore(Words(), uri=uri) as store:
+        store.add_documents([doc("first", groups=["old"])])
+        assert not store.find("pay", subject=subject)
+        in_a_new_process(f"NTKVectorStore(Words(), uri={uri!r}).add_documents({theirs})")
+        store.add_documents([doc("last", groups=["later"])])
+        assert sorted(ids(store.find("pay", subject=subject))) == ["narrow", "wide"]
+        assert store.count(subject=subject) == 2
+    with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
+        assert sorted(ids(store.find("pay", subject=subject))) == ["narrow", "wide"]
 
 
 def test_a_read_only_folder_is_named(tmp_path):

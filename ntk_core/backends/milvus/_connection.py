@@ -70,6 +70,10 @@ class Connection:
         return self.version.startswith("milvus_lite")  # a URI cannot tell: Lite also serves TCP
 
     @property
+    def is_embedded(self) -> bool:
+        return _embedded.runs_here(self.database[0])
+
+    @property
     def database(self) -> tuple[str, str]:
         """The same for every connection to one database."""
         address = self._config.address.replace("localhost:", "127.0.0.1:")

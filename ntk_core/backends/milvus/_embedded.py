@@ -38,6 +38,14 @@ def start(path: str, settings: dict[str, Any]) -> Any:
     raise MilvusError(f"Cannot open {path}, which must be a writable folder: {cause}")
 
 
+def runs_here(address: str) -> bool:
+    """Whether this process started that Lite from a path, and so is its only user."""
+    from milvus_lite.server_manager import server_manager_instance
+
+    servers = list(server_manager_instance._servers.values())  # Lite has no public way to ask
+    return any(address == f"127.0.0.1:{port}" for *_, port in servers)
+
+
 def stop_if_unused(path: str, address: str) -> None:
     """Free the folder for other processes, unless a client in this one still uses it."""
     from milvus_lite.server_manager import server_manager_instance

@@ -32,7 +32,7 @@ class Journal:
         layout = self._collection.ready_for(vectors.shape[1])
         vectors = unit(vectors) if layout.metric == "COSINE" else vectors
         for part in _messages(records, vectors[0].nbytes):
-            pairs = zip(records[part], vectors[part].tolist(), strict=True)
+            pairs = zip(records[part], vectors[part], strict=True)
             rows = [_row(layout, record, vector) for record, vector in pairs]
             ids = [record.id for record in records[part]]
             with self._sending(layout, ids):
@@ -96,8 +96,11 @@ def _messages(records: Sequence[Record], vector_bytes: int) -> Iterator[slice]:
     yield slice(start, len(records))
 
 
-def _row(layout: Layout, record: Record, vector: list[float]) -> dict[str, Any]:
+def _row(layout: Layout, record: Record, vector: Vector) -> dict[str, Any]:
     names = layout.names
-    row = {name: field.read(record.stored.get(name)) for name, field in layout.columns.items()}
-    row.update({names.id: record.id, names.content: record.text})
-    return {**row, names.vector: vector, names.metadata: record.stored}
+    row: dict[str, Any] = {
+        key: field.read(record.stored.get(key)) for key, field in layout.columns.items()
+    }
+    row[names.id], row[names.content] = record.id, record.text
+    row[names.vector], row[names.metadata] = vector, record.json
+    return row

@@ -1,96 +1,136 @@
 """Permissions as integer columns, which Lite filters a hundred times faster than an array.
 
-Each permission term (one name in one list) is hashed. A row with up to four of them holds them in
-four slot columns, so a subject's filter is `slot in [their own hashes]` however many different
-ACLs exist. A row with more holds one hash of the whole set, and a catalogue in memory, rebuilt from
-the rows, says which sets hold a term.
+Each permission term (one name in one list) is hashed. A row holds its first four in slot columns,
+so a subject's filter is `slot in [their own hashes]` however many different ACLs exist. Any more
+become one hash of that set, and a catalogue in memory, rebuilt from the rows, says which sets hold
+a term.
+
+Lite pays for each literal in each segment. So a bitmap for each key and column records the hashes
+that may be in it, and a filter leaves out the rest.
 
 If any of this is stale or wrong, a chunk is hidden or is dropped by the re-check. None leaks.
 """
 
 import json
+import zlib
+from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ntk_core._data.metadata import SEPARATOR
 from ntk_core._filters import In
-from ntk_core.backends.milvus._layout import Clause
+from ntk_core.backends.milvus._layout import Clause, Fit
+
+Bitmap: TypeAlias = NDArray[np.bool_]
 
 SLOTS = ("ntk_acl_0", "ntk_acl_1", "ntk_acl_2", "ntk_acl_3")
 WIDE = "ntk_acl_set"
 PROPERTY = "ntk.access"
+_BITS = 2**14
 _UNUSED = dict.fromkeys((*SLOTS, WIDE), 0)
 
 
-@lru_cache(maxsize=2**16)
-def term_hash(term: str) -> int:
-    """Above 0, which marks an unused column."""
-    return _hash(term)
-
-
-def _hash(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big") >> 1 or 1
-
-
 class AccessIndex:
+    fit = Fit.EXACT
+
     def __init__(self, saved: str) -> None:
-        # For each permission key, the columns that it has ever been in. Others need no clause.
-        self._used = {key: set(columns) for key, columns in json.loads(saved).items()}
-        self.saved = saved
+        self._bitmaps = {
+            key: {column: _unpacked(bitmap) for column, bitmap in columns.items()}
+            for key, columns in json.loads(saved).items()
+        }
         self._wide_sets: set[int] = set()
         self._sets_with: defaultdict[int, list[int]] = defaultdict(list)
-        # Sets are only ever added, so their number tells whether a remembered clause is current.
-        self._wide_clause = lru_cache(maxsize=64)(self._find_wide_clause)
-        self.is_complete = not any(WIDE in columns for columns in self._used.values())
+        self._clause = lru_cache(maxsize=128)(self._find_clause)
+        self.is_saved = True
+        self.is_complete = not any(WIDE in columns for columns in self._bitmaps.values())
 
     @staticmethod
     def new(keys: Iterable[str]) -> str:
-        return json.dumps({key: [] for key in sorted(keys)})
+        return json.dumps({key: {} for key in sorted(keys)})
 
     def to_property(self) -> str:
-        return json.dumps({key: sorted(columns) for key, columns in self._used.items()})
+        return json.dumps(self._bitmaps, default=_packed)
 
     def covers(self, key: str) -> bool:
-        return key in self._used
+        return key in self._bitmaps
 
-    def columns(self, terms: Iterable[str]) -> Mapping[str, Any]:
+    def columns(self, terms: Iterable[str]) -> dict[str, int]:
         """The column values for a row with these permission terms, which are noted as in use."""
-        terms = sorted(terms)
-        if len(terms) <= len(SLOTS):
-            for slot, term in zip(SLOTS, terms, strict=False):
-                self._used[term.partition(SEPARATOR)[0]].add(slot)
-            return {**_UNUSED, **dict(zip(SLOTS, map(term_hash, terms), strict=False))}
-        wide = _hash(json.dumps(terms))
-        self.learn(wide, terms)
-        return {**_UNUSED, WIDE: wide}
-
-    def learn(self, wide: int, terms: Iterable[str]) -> None:
-        if wide not in self._wide_sets:
-            self._wide_sets.add(wide)
-            for term in terms:
-                self._used[term.partition(SEPARATOR)[0]].add(WIDE)
-                self._sets_with[term_hash(term)].append(wide)
+        terms, row = sorted(terms), _UNUSED.copy()
+        for slot, term in zip(SLOTS, terms, strict=False):
+            row[slot] = self._note(term, slot)
+        if rest := terms[len(SLOTS) :]:
+            row[WIDE] = wide = _hash(json.dumps(rest))
+            if wide not in self._wide_sets:
+                self._wide_sets.add(wide)
+                for term in rest:
+                    self._sets_with[self._note(term, WIDE)].append(wide)
+                self._clause.cache_clear()
+        return row
 
     def clause(self, leaf: In) -> Clause:
-        used = self._used[leaf.key]
-        if not used:
-            return False
-        parts = [f"{slot} in {_hashes(leaf)[1]}" for slot in SLOTS if slot in used]
-        if WIDE in used:
-            parts += self._wide_clause(leaf, len(self._wide_sets))
+        return self._clause(leaf) if self._bitmaps[leaf.key] else False
+
+    def _note(self, term: str, column: str) -> int:
+        hashed, bitmaps = _term_hash(term), self._bitmaps[term.partition(SEPARATOR)[0]]
+        if column not in bitmaps:
+            bitmaps[column] = np.zeros(_BITS, np.bool_)
+        if not bitmaps[column][hashed % _BITS]:
+            bitmaps[column][hashed % _BITS], self.is_saved = True, False
+            self._clause.cache_clear()
+        return hashed
+
+    def _find_clause(self, leaf: In) -> Clause:
+        hashes, parts = _hashes(leaf), []
+        for column, bitmap in sorted(self._bitmaps[leaf.key].items()):
+            if present := hashes[bitmap[hashes % _BITS]].tolist():
+                parts += self._in_sets(present) if column == WIDE else [f"{column} in {present}"]
         return f"({' or '.join(parts)})" if parts else False
 
-    def _find_wide_clause(self, leaf: In, known_sets: int) -> list[str]:
-        sets = set().union(*(self._sets_with.get(one, ()) for one in _hashes(leaf)[0]))
-        if 2 * len(sets) > known_sets:  # Lite pays for each literal, so the shorter list is sent
+    def _in_sets(self, hashes: list[int]) -> list[str]:
+        sets = set().union(*(self._sets_with.get(one, ()) for one in hashes))
+        if 2 * len(sets) > len(self._wide_sets):  # the shorter list is sent
             return [f"{WIDE} not in {[0, *sorted(self._wide_sets - sets)]}"]
         return [f"{WIDE} in {sorted(sets)}"] if sets else []
 
 
+class SharedAccessIndex(AccessIndex):
+    """For `milvus-lite server`, where other processes may put any term in any column."""
+
+    fit = Fit.LOOSE
+
+    def __init__(self, saved: str) -> None:
+        super().__init__(saved)
+        for bitmaps in self._bitmaps.values():
+            bitmaps.update(dict.fromkeys(_UNUSED, np.ones(_BITS, np.bool_)))
+        self.is_saved, self.is_complete = False, True
+
+    def _in_sets(self, hashes: list[int]) -> list[str]:
+        return [f"{WIDE} > 0"]
+
+
+def _hash(text: str) -> int:
+    """Above 0, which marks an unused column."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "big") >> 1 or 1
+
+
+_term_hash = lru_cache(maxsize=2**16)(_hash)
+
+
 @lru_cache(maxsize=1024)
-def _hashes(leaf: In) -> tuple[list[int], str]:
-    hashes = sorted(term_hash(leaf.key + SEPARATOR + tag) for tag in leaf.tags)
-    return hashes, str(hashes)
+def _hashes(leaf: In) -> NDArray[np.int64]:
+    return np.array(sorted(_term_hash(leaf.key + SEPARATOR + tag) for tag in leaf.tags), np.int64)
+
+
+def _packed(bitmap: Bitmap) -> str:
+    return b64encode(zlib.compress(np.packbits(bitmap).tobytes(), 1)).decode()
+
+
+def _unpacked(text: str) -> Bitmap:
+    return np.unpackbits(np.frombuffer(zlib.decompress(b64decode(text)), np.uint8)).astype(np.bool_)

@@ -9,15 +9,24 @@ import string
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import islice
+from typing import TypeAlias
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import regex
+from numpy.typing import NDArray
 from Stemmer import Stemmer
 
 from ntk_core.backends.milvus._settings import LANGUAGES
 
-# Everything from here to `Analyzer.weights` is part of the stored format.
+Integers: TypeAlias = NDArray[np.int64]
+_TEXTS_AT_ONCE = 2048
+
+# Everything from here to the end of `Analyzer` is part of the stored format.
 _K1, _B, _AVERAGE_LENGTH = 1.2, 0.75, 128
 _STOP_WORD, _EMPTY_CHUNK, _EMPTY_QUERY = -1, 0, 1  # Milvus takes no empty sparse vector
 _ENGLISH_STOP_WORDS = frozenset(
@@ -39,14 +48,14 @@ _ASCII_WORDS = str.maketrans(
 )
 
 
-def _tokens(text: str) -> list[str]:
+def _spaced(text: str) -> str:
     """Words; in scripts without spaces, each character and each pair of neighbours."""
     if text.isascii():  # the same result, ten times sooner
-        return text.translate(_ASCII_WORDS).split()
+        return text.translate(_ASCII_WORDS)
     tokens = []
     for run, word in _RUNS.findall(unicodedata.normalize("NFKC", text).casefold()):
         tokens += [word] if word else [*run, *map(str.__add__, run, run[1:])]
-    return tokens
+    return " ".join(tokens)
 
 
 def _without_accents(word: str) -> str:
@@ -59,6 +68,8 @@ class Analyzer:
         self._dimension = lru_cache(maxsize=2**18)(self._find_dimension)
 
     def _find_dimension(self, word: str) -> int:
+        if not word:  # Arrow splits one off a text that ends in a space
+            return _STOP_WORD
         if self._name == "english":
             word = _without_accents(word)
             if word in _ENGLISH_STOP_WORDS:
@@ -68,19 +79,37 @@ class Analyzer:
         return 2 + zlib.crc32(_without_accents(word).encode()) % (2**32 - 3)
 
     def counts(self, text: str) -> Counter[int]:
-        counts = Counter(map(self._dimension, _tokens(text)))
+        counts = Counter(map(self._dimension, _spaced(text).split()))
         del counts[_STOP_WORD]
         return counts
 
-    def words(self, text: str) -> set[int]:
-        return set(map(self._dimension, set(_tokens(text))))
+    def weights(self, texts: Sequence[str]) -> list[dict[int, float]]:
+        chunk, word, count = self._occurrences(texts)
+        lengths = np.bincount(chunk, count, len(texts))
+        damping = _K1 * (1 - _B + _B * lengths / _AVERAGE_LENGTH)
+        weight = count * (_K1 + 1) / (count + damping[chunk])
+        entries = zip(word.tolist(), weight.tolist(), strict=True)
+        sizes = np.bincount(chunk, minlength=len(texts)).tolist()
+        return [dict(islice(entries, size)) or {_EMPTY_CHUNK: 1.0} for size in sizes]
 
-    def weights(self, text: str) -> dict[int, float]:
-        counts = self.counts(text)
-        damping = _K1 * (1 - _B + _B * counts.total() / _AVERAGE_LENGTH)
-        weight_of = {n: n * (_K1 + 1) / (n + damping) for n in set(counts.values())}
-        weights = dict(zip(counts, map(weight_of.__getitem__, counts.values()), strict=True))
-        return weights or {_EMPTY_CHUNK: 1.0}
+    def holders(self, texts: Sequence[str]) -> Counter[int]:
+        """In how many of the texts each word occurs."""
+        holders: Counter[int] = Counter()
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            _, word, _ = self._occurrences(texts[start : start + _TEXTS_AT_ONCE])
+            words, counts = np.unique(word, return_counts=True)
+            holders.update(dict(zip(words.tolist(), counts.tolist(), strict=True)))
+        return holders
+
+    def _occurrences(self, texts: Sequence[str]) -> tuple[Integers, Integers, Integers]:
+        """Text, word and count, as columns. Arrow splits, so Python meets each word just once."""
+        split = pc.ascii_split_whitespace(pa.array(map(_spaced, texts), pa.large_string()))
+        tokens = split.flatten().dictionary_encode()
+        distinct = np.fromiter(map(self._dimension, tokens.dictionary.to_pylist()), np.int64)
+        words = distinct[tokens.indices.to_numpy()]
+        pairs = pc.list_parent_indices(split).to_numpy() << 32 | words
+        pairs, counts = np.unique(pairs[words != _STOP_WORD], return_counts=True)
+        return pairs >> 32, pairs & 0xFFFFFFFF, counts
 
 
 analyzer_named = cache(Analyzer)
@@ -89,21 +118,20 @@ analyzer_named = cache(Analyzer)
 class Frequencies:
     """In how many chunks each word occurs."""
 
-    def __init__(self) -> None:
-        self._chunks = 0
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer, self._chunks = analyzer, 0
         self._counts: Counter[int] = Counter()
 
-    def add(self, chunks: Iterable[Iterable[int]]) -> None:
-        for words in chunks:
-            self._chunks += 1
-            self._counts.update(words)
+    def add(self, texts: Sequence[str]) -> None:
+        self._chunks += len(texts)
+        self._counts.update(self._analyzer.holders(texts))
 
-    def remove(self, chunks: Iterable[Iterable[int]]) -> None:
-        for words in chunks:
-            self._chunks -= 1
-            self._counts.subtract(words)
+    def remove(self, texts: Sequence[str]) -> None:
+        self._chunks -= len(texts)
+        self._counts.subtract(self._analyzer.holders(texts))
 
-    def query(self, words: Counter[int]) -> dict[int, float]:
+    def query(self, text: str) -> dict[int, float]:
+        words = self._analyzer.counts(text)
         weights = {word: repeats * self._idf(word) for word, repeats in words.items()}
         return weights or {_EMPTY_QUERY: 1.0}
 

@@ -25,7 +25,13 @@ from ntk_core.backends.milvus._layout import (
     MetadataLeaf,
     ReadOptions,
 )
-from ntk_core.backends.milvus._lite.access import PROPERTY, SLOTS, WIDE, AccessIndex
+from ntk_core.backends.milvus._lite.access import (
+    PROPERTY,
+    SLOTS,
+    WIDE,
+    AccessIndex,
+    SharedAccessIndex,
+)
 from ntk_core.backends.milvus._lite.keywords import Frequencies, analyzer_named
 from ntk_core.backends.milvus._schema import Blueprint, Description
 from ntk_core.backends.milvus._settings import DEFAULT_ANALYZER, Analyzer
@@ -53,7 +59,8 @@ class LiteLayout(Layout):
         self.metric = properties[_METRIC]
         self.keyword_column = _WORDS if _WORDS in description.columns else None
         self._analyzer = analyzer_named(_analyzer_name(self.settings.analyzer))
-        self._access = AccessIndex(properties[PROPERTY])
+        index = AccessIndex if connection.is_embedded else SharedAccessIndex
+        self._access = index(properties[PROPERTY])
         self._frequencies: Frequencies | None = None  # counted at the first keyword search
         # A search that overlaps a flush can return a row's old version, old ACL included. Lite is
         # bound by the GIL, so taking turns costs next to nothing.
@@ -92,7 +99,9 @@ class LiteLayout(Layout):
     def fit(self, leaf: MetadataLeaf) -> Fit:
         if not isinstance(leaf, In) or leaf.moments:
             return Fit.NONE
-        if len(leaf.tags) > _MAX_LIKES and not self._access.covers(leaf.key):
+        if self._access.covers(leaf.key):
+            return Fit.LOOSE if leaf.whole else self._access.fit
+        if len(leaf.tags) > _MAX_LIKES:
             return Fit.NONE
         return Fit.LOOSE if leaf.whole else Fit.EXACT
 
@@ -112,7 +121,7 @@ class LiteLayout(Layout):
     def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
         if self._frequencies is None:
             self._frequencies = self._count_words(connection)
-        return [self._frequencies.query(self._analyzer.counts(text)) for text in texts]
+        return list(map(self._frequencies.query, texts))
 
     def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
         # Cosine vectors are stored at length 1; COSINE would normalise every row in every search.
@@ -121,24 +130,26 @@ class LiteLayout(Layout):
     def write(
         self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
     ) -> None:
-        permissions = []
+        permissions, texts = [], [record.text for record in records]
         for record, row in zip(records, rows, strict=True):
             access, others = self._split(record.terms)
             permissions.append(access)
             row[_TERMS] = " ".join(map(_mark, others))
-            if self.keyword_column:
-                row[_WORDS] = self._analyzer.weights(record.text)
+        if self.keyword_column:
+            for row, weights in zip(rows, self._analyzer.weights(texts), strict=True):
+                row[_WORDS] = weights
         with self._changing(connection, [record.id for record in records]):
             for access, row in zip(permissions, rows, strict=True):
                 row.update(self._access.columns(access))
             # Saved before the rows that need it, so that no crash can leave a row unfindable.
-            if (in_use := self._access.to_property()) != self._access.saved:
-                connection.call("alter_collection_properties", self.name, {PROPERTY: in_use})
-                self._access.saved = in_use
+            if not self._access.is_saved:
+                in_use = {PROPERTY: self._access.to_property()}
+                connection.call("alter_collection_properties", self.name, in_use)
+                self._access.is_saved = True
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
             if self._frequencies is not None:
-                self._frequencies.add(row[_WORDS].keys() for row in rows)
+                self._frequencies.add(texts)
 
     def erase(self, connection: Connection, ids: list[str]) -> None:
         with self._changing(connection, ids):
@@ -155,7 +166,7 @@ class LiteLayout(Layout):
             if self._frequencies is not None:
                 chosen = f"{self.names.id} in {self.value(ids, {})}"
                 rows = connection.call("query", self.name, chosen, [self.names.content])
-                self._frequencies.remove(self._words_of(rows))
+                self._frequencies.remove([row[self.names.content] for row in rows])
             yield
 
     def _flush(self, connection: Connection) -> None:
@@ -180,14 +191,11 @@ class LiteLayout(Layout):
         return access, others
 
     def _count_words(self, connection: Connection) -> Frequencies:
-        frequencies = Frequencies()
-        for rows in self._pages(connection, "", self.names.content):
-            frequencies.add(self._words_of(rows))
-        return frequencies
-
-    def _words_of(self, rows: list[Any]) -> Iterator[set[int]]:
         # Splitting the text again is quicker than having pymilvus decode the sparse vector.
-        return (self._analyzer.words(row[self.names.content]) for row in rows)
+        frequencies = Frequencies(self._analyzer)
+        for rows in self._pages(connection, "", self.names.content):
+            frequencies.add([row[self.names.content] for row in rows])
+        return frequencies
 
     def _load_wide_sets(self, connection: Connection) -> None:
         if self._access.is_complete:
@@ -201,8 +209,8 @@ class LiteLayout(Layout):
         ids, metadata = list(examples.values()), self.names.metadata
         for start in range(0, len(ids), 2048):
             chosen = f"{self.names.id} in {self.value(ids[start : start + 2048], {})}"
-            for row in connection.call("query", self.name, chosen, [WIDE, metadata]):
-                self._access.learn(row[WIDE], self._split(terms(row[metadata]))[0])
+            for row in connection.call("query", self.name, chosen, [metadata]):
+                self._access.columns(self._split(terms(row[metadata]))[0])
         self._access.is_complete = True
 
     def _pages(self, connection: Connection, condition: str, column: str) -> Iterator[list[Any]]:
