@@ -10,6 +10,7 @@ from llama_index.core.callbacks import CallbackManager
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from llamaindex_ntk._filters import to_filter
+from llamaindex_ntk._nodes import to_node
 from llamaindex_ntk._store import NTKVectorStore, embedder_for
 from ntk_core import OptionError, Subject
 from ntk_core.adapter import (
@@ -99,8 +100,8 @@ class NTKRetriever(BaseRetriever):
                 vectors = map(store._scope.embedder.embed_query, bundle.embedding_strs)
                 options["vector"] = sum(map(unwrap, (yield from together(list(vectors)))))
         results = yield from store._find(bundle.query_str, **options)
-        pairs = zip(results, results.relevance, strict=True)
-        return [NodeWithScore(node=store._from_hit(hit), score=score) for hit, score in pairs]
+        pairs, keys = zip(results, results.relevance, strict=True), store.permission_keys
+        return [NodeWithScore(node=to_node(hit, keys), score=score) for hit, score in pairs]
 
 
 def _layered(

@@ -7,15 +7,17 @@ does the waiting and sends back the outcomes.
 import asyncio
 import inspect
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from dataclasses import dataclass, replace
 from functools import cache, wraps
+from operator import length_hint
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 T = TypeVar("T")
 P = ParamSpec("P")
+_THREADS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,15 +123,28 @@ def run(flow: Flow[T]) -> T:
     outcomes: Any = None
     while True:
         try:
-            first, *others = flow.send(outcomes)
+            waits = flow.send(outcomes)
         except StopIteration as stop:
             return stop.value  # type: ignore[no-any-return]
-        if not others:
-            outcomes = [_attempt(first)]
-            continue
-        with ThreadPoolExecutor() as threads:
-            futures = [threads.submit(copy_context().run, _attempt, other) for other in others]
-            outcomes = [_attempt(first), *(future.result() for future in futures)]
+        outcomes = [_attempt(waits[0])] if len(waits) == 1 else _in_threads(waits)
+
+
+def _in_threads(waits: list[Wait]) -> list[Any]:
+    """The first runs in this thread. Quick waits are all done before many threads have started."""
+    outcomes: list[Any] = [None] * len(waits)
+    first, *others = [(position, copy_context()) for position in range(len(waits))]
+    queue = iter(others)
+
+    def work(jobs: Iterable[tuple[int, Context]]) -> None:
+        for position, context in jobs:
+            outcomes[position] = context.run(_attempt, waits[position])
+
+    with ThreadPoolExecutor(_THREADS) as threads:
+        helpers = [threads.submit(work, queue) for _ in others[:_THREADS] if length_hint(queue)]
+        work([first])
+        for helper in helpers:
+            helper.result()
+    return outcomes
 
 
 async def arun(flow: Flow[T]) -> T:

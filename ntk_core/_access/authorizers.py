@@ -84,9 +84,10 @@ class MetadataACLAuthorizer(Authorizer):
 
 def is_denied(subject: Subject, metadata: Mapping[str, Any]) -> bool:
     """Whether a deny list names the subject. One that cannot be read names everyone."""
-    for key, own in zip(DENIALS, ({subject.id}, subject.groups), strict=True):
+    for key in DENIALS:
         if key in metadata:
             names = names_in(metadata[key])
+            own = subject.groups if key == "denied_groups" else {subject.id}
             if names is None or EVERYONE in names or not own.isdisjoint(names):
                 return True
     return False
@@ -113,7 +114,7 @@ def not_denied(id: str, groups: frozenset[str]) -> Filter:
 def names_in(value: Any) -> Collection[str] | None:
     if isinstance(value, str):
         return (value,)
-    readable = isinstance(value, list | tuple | set | frozenset) and {*map(type, value)} <= {str}
+    readable = isinstance(value, (list, tuple, set, frozenset)) and {*map(type, value)} <= {str}
     return value if readable else None
 
 

@@ -23,6 +23,6 @@ def relevance_of(table: Table, plan: Plan) -> list[float]:
     elif leg.mode == "keyword" or leg.layout.metric == "IP":
         scores = normalised(scores, "BM25" if leg.mode == "keyword" else "IP")
     # Frameworks sort by this again, so an order that does not follow the score is told by rank.
-    if not (np.diff(scores, prepend=np.inf) <= 0).all():
+    if np.isnan(scores[0]) or not (scores[1:] <= scores[:-1]).all():
         scores = 60 / (60 + np.arange(len(scores), dtype=np.float64))
-    return np.clip(scores, 0, 1).tolist()  # type: ignore[no-any-return]
+    return scores.clip(0, 1).tolist()  # type: ignore[no-any-return]
