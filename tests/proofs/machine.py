@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import uuid
 from collections import Counter
+from contextlib import ExitStack, contextmanager
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -18,8 +19,10 @@ from pymilvus.function_chain import col, fn
 import langchain_ntk
 import llamaindex_ntk
 from ntk_core import Subject, boost
+from tests.conftest import REAL_SERVER
+from tests.milvus_double import MilvusDouble
 from tests.proofs.doors import DOORS
-from tests.support import MODES, LlamaWords, Words, chain, ids, refused
+from tests.support import MODES, LlamaWords, Words, chain, ids, lite_server, refused
 
 GROUPS = [f"grp-{letter}" for letter in "abcdef"]
 SUBJECTS = [
@@ -65,10 +68,24 @@ class Logs(logging.Handler):
         self.emit = lambda record: seen.append(record.getMessage())
 
 
-class Machine(RuleBasedStateMachine):
-    uri = None  # a new Lite folder for each run, unless a server is named
-    reads_per_step = 3
+@contextmanager
+def machine_on(engine, reads_per_step=3):
+    with ExitStack() as stack:
+        uri = None  # a new folder for each run
+        if engine == "lite server":
+            uri = stack.enter_context(
+                lite_server(stack.enter_context(tempfile.TemporaryDirectory()))
+            )
+        elif engine != "lite":
+            uri = (
+                REAL_SERVER
+                if engine == "real"
+                else stack.enter_context(MilvusDouble(profile=engine)).uri
+            )
+        yield type("Machine", (Machine,), {"uri": uri, "reads_per_step": reads_per_step})
 
+
+class Machine(RuleBasedStateMachine):
     @initialize(seed=st.integers(0, 2**16))
     def start(self, seed):
         self.folder, self.name = tempfile.mkdtemp(), f"machine_{uuid.uuid4().hex}"
@@ -181,7 +198,7 @@ class Machine(RuleBasedStateMachine):
             assert sorted(found) == sorted(id for id, row in allowed.items() if passes(row["n"])), (
                 door
             )
-            TALLY["retrievals"] += 1
+            TALLY.update(retrievals=1, returned=len(found), withheld=len(self.model) - len(allowed))
         assert (
             set(ids(self.store.get_by_ids([*self.model, "gone"], subject=subject)))
             == allowed.keys()
