@@ -3,16 +3,19 @@
 import asyncio
 import time
 from datetime import datetime
+from functools import partial
 from statistics import median
+from unittest.mock import patch
 
 from beir import Precomputed
 from llama_embedding import PrecomputedEmbedding
 from pymilvus import DataType, MilvusClient
-from workload import DIM, K, Workload
+from workload import DIM, K, Workload, seconds
 
 import langchain_ntk
 import llamaindex_ntk
 from ntk_core import Subject
+from ntk_core.backends.milvus._connection import Connection
 
 QUIET = {"dedicated": True, "grpc_options": {"grpc.keepalive_time_ms": 2**30}}
 _loop = asyncio.new_event_loop()
@@ -34,6 +37,24 @@ def interleaved(actions: dict, queries: list[str]) -> dict:
             else:
                 spent[name].append(time.perf_counter() - start)
     return {name: 1000 * median(times[1:]) for name, times in spent.items()}
+
+
+def split_time(action) -> tuple[float, float]:
+    """The seconds that `action()` takes, and how many of them are spent in calls to pymilvus."""
+    call, inside = Connection.call, []
+
+    def timed(*args, **kwargs):
+        spent, answer = seconds(lambda: call(*args, **kwargs))
+        inside.append(spent)
+        return answer
+
+    with patch.object(Connection, "call", timed):
+        return seconds(action)[0], sum(inside)
+
+
+def in_pymilvus(search, queries: list[str]) -> float:
+    """Median ms of a blocking search that are spent in pymilvus and Lite."""
+    return 1000 * median(split_time(partial(search, query))[1] for query in queries)
 
 
 class Ours:

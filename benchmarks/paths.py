@@ -11,9 +11,10 @@ import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from beir import Precomputed
-from contenders import QUIET, Bare, Ours, interleaved, search, write
+from contenders import QUIET, Bare, Ours, in_pymilvus, interleaved, search, split_time, write
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.documents import Document
 from llama_embedding import PrecomputedEmbedding
@@ -50,7 +51,7 @@ class Bench:
         """The worst ratio over the three subjects."""
         each = [
             self.ratios(
-                (other or self.usual).doors(subject or own, **options), self.usual.doors(own), 12
+                (other or self.usual).doors(subject or own, **options), self.usual.doors(own)
             )
             for own in self.subjects.values()
         ]
@@ -107,6 +108,17 @@ def options(bench: Bench):
         ("MMR, 10 of 20", "", {"lambda_mult": 0.5, "candidates": 20}),
     ]:
         yield what, "a vector search", goal, bench.against_usual(**given)
+
+    def engine_share(subject):
+        hybrid = bench.usual.doors(subject, mode="hybrid", rerank=FRESH)["LangChain"]
+        vector, queries = bench.usual.doors(subject)["LangChain"], bench.work.queries
+        return median(
+            split_time(lambda q=q: hybrid(q))[1] / seconds(lambda q=q: vector(q))[0]
+            for q in queries
+        )
+
+    worst = max(map(engine_share, bench.subjects.values()))
+    yield "Hybrid, in pymilvus alone", "a vector search", "", {"LangChain": worst}
 
     broad = bench.subjects[500]
     plain = bench.usual.store.for_subject(broad)
@@ -182,15 +194,15 @@ def ingest(bench: Bench):
         "LlamaIndex async": lambda ours: ours.llama.async_add(nodes),
     }
     best = dict.fromkeys(actions, float("inf"))
-    for name, action in [*actions.items()] * 2:
+    for name, action in [*actions.items()] * 3:
         ours = bench.new()
         ours.store.add_texts(
             work.texts[:1], metadata[:1], ids=work.ids[:1]
         )  # the same schema for all
         best[name] = min(best[name], seconds(lambda a=action, o=ours: finished(a(o)))[0])
         ours.close()
-    bench.ingest_seconds = {door: spent for door, spent in best.items() if door != "bare"}
-    ratios = {door: spent / best["bare"] for door, spent in bench.ingest_seconds.items()}
+    bench.ingest_seconds = best
+    ratios = {door: spent / best["bare"] for door, spent in best.items() if door != "bare"}
     yield "Ingest", "bare pymilvus writing the same rows", "≤ 1.25", ratios
 
 
@@ -254,7 +266,7 @@ def opening(bench: Bench):
         yield f"Opening, and a first {mode} search", "bare pymilvus", "≤ 1.5", ratios
 
 
-def _at_size(count: int, uri: str) -> dict[str, float]:
+def _at_size(count: int, uri: str) -> dict[str, dict[str, float]]:
     work = Workload(count)
     ours, metadata = Ours(work, uri), work.metadata()
     before = peak_memory()
@@ -262,30 +274,28 @@ def _at_size(count: int, uri: str) -> dict[str, float]:
         Document(text, id=id, metadata=m)
         for id, text, m in zip(work.ids, work.texts, metadata, strict=True)
     )
-    adding, _ = seconds(lambda: ours.store.add_documents(documents))
-    subject = Subject("someone", work.subjects[50])
-    searches = {
-        f"{mode} search": ours.doors(subject, mode=mode)["LangChain"]
-        for mode in ("vector", "keyword")
+    adding, inside = split_time(lambda: ours.store.add_documents(documents))
+    figures = {
+        "ingest from an iterator": {"LangChain": adding},
+        "ingest, in pymilvus alone": {"LangChain": inside},
     }
-    return {
-        "ingest from an iterator": adding,
-        **interleaved(searches, work.queries[:15]),
-        "peak memory": peak_memory() - before,
-    }
+    for mode in ("vector", "keyword"):
+        doors, queries = ours.doors(Subject("someone", work.subjects[50]), mode=mode), work.queries
+        figures[f"{mode} search"] = interleaved(doors, queries[:30])
+        figures[f"{mode} search, in pymilvus alone"] = {
+            "LangChain": in_pymilvus(doors["LangChain"], queries[:30])
+        }
+    return figures | {"peak memory": {"LangChain": peak_memory() - before}}
 
 
 def scale(bench: Bench):
     small, large = (
         in_a_new_process(_at_size, bench.work.count * n, bench.new_uri()) for n in (1, 10)
     )
-    for what in small:
-        yield (
-            f"Ten times the chunks: {what}",
-            "the usual size",
-            "≤ 11",
-            {"LangChain": large[what] / small[what]},
-        )
+    for what, doors in small.items():
+        ratios = {door: large[what][door] / doors[door] for door in doors}
+        goal = "" if what.endswith("alone") else "≤ 11"
+        yield f"Ten times the chunks: {what}", "the usual size", goal, ratios
 
 
 def peak_memory() -> int:

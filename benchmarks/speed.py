@@ -12,8 +12,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 from beir import CACHE
 from contenders import Ours, interleaved
-from paths import SCENARIOS, Bench
-from workload import SIZES, Workload, client_cpu
+from paths import SCENARIOS, Bench, in_a_new_process
+from workload import SIZES, K, Workload, client_cpu
 
 from ntk_core import Subject
 
@@ -78,6 +78,23 @@ def peer_ratios(times: dict):
         yield f"{peer}, at its best", "ntk", "≥ 40", ratios(peer, states)
 
 
+def ingest_ratios(bench: Bench, theirs: float):
+    against = "langchain-milvus's hybrid ingest"
+    yield "Ingest", against, "≤ 1", {door: bench.ingest_seconds[door] / theirs for door in DOORS}
+    yield (
+        "Bare pymilvus writing ntk's rows",
+        against,
+        "",
+        {DOORS[0]: bench.ingest_seconds["bare"] / theirs},
+    )
+
+
+def our_client_cpu(count: int, uri: str) -> float:
+    work = Workload(count)
+    view = Ours(work, uri).filled().store.for_subject(Subject("someone", work.subjects[50]))
+    return client_cpu(lambda query: view.similarity_search(query, K), work.queries)
+
+
 def server_cost() -> list[str]:
     """On the test double, so the server's own time means nothing and is left out."""
     sys.path.insert(0, str(HERE.parent))
@@ -94,12 +111,8 @@ def server_cost() -> list[str]:
             calls = (start - last_write) / (len(work.queries) + 1)
             return [name, f"{cpu:.2f}", f"{calls:.1f}", f"{server.calls[-1][1].ByteSize():,}"]
 
-        search = (
-            Ours(work, server.uri).filled().store.for_subject(Subject("someone", work.subjects[50]))
-        )
-        rows.append(
-            row("ntk", client_cpu(lambda query: search.similarity_search(query, 10), work.queries))
-        )
+        # Like the peer, in a process that does not also run the double.
+        rows.append(row("ntk", in_a_new_process(our_client_cpu, work.count, server.uri)))
         theirs = run_peer(
             OFFICIAL[0], work.count, server.uri, function="langchain_milvus_on_a_server"
         )
@@ -169,10 +182,7 @@ def main() -> None:
                 rows.append(ratio_row(*ratios))
                 print(*rows[-1], sep=" | ", file=sys.stderr)
             if name == "ingest" and their_ingest:
-                ratios = {
-                    door: spent / their_ingest for door, spent in bench.ingest_seconds.items()
-                }
-                rows.append(ratio_row("Ingest", "langchain-milvus's hybrid ingest", "≤ 1", ratios))
+                rows += [ratio_row(*ratios) for ratios in ingest_ratios(bench, their_ingest)]
         bench.usual.close()
     lines += table(["Time of", "Against", "Goal", *DOORS], rows)
     lines += server_cost() if "server" in args.only else []

@@ -1,6 +1,7 @@
 """LlamaIndex's vector store interface."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, ClassVar
 
 from llama_index.core import Settings
@@ -81,8 +82,9 @@ class NTKVectorStore(BaseStore, BasePydanticVectorStore):
     def _add_nodes(self, nodes: Iterable[BaseNode], **kwargs: Any) -> Flow[list[str]]:
         """Add or replace. A list is checked whole before any is stored; an iterator streams."""
         nodes = [nodes] if isinstance(nodes, BaseNode) else nodes
+        chunks = in_step(partial(to_chunk, permission_keys=self.permission_keys), nodes)
         # An index passes its own constructor's keywords on to here.
-        return self._writing_as(kwargs, "show_progress")._add(in_step(self._to_chunk, nodes))
+        return self._writing_as(kwargs, "show_progress")._add(chunks)
 
     def _delete(self, ref_doc_id: str, **kwargs: Any) -> Flow[None]:
         """Delete a source document, as `replace_source` would. An unknown id is ignored."""

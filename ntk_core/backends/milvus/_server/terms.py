@@ -35,6 +35,7 @@ def filter_to_expression(filter: Filter) -> tuple[str, dict[str, Any]]:
     return expression if isinstance(expression, str) else "", params
 
 
+@lru_cache(maxsize=1024)  # asked several times in each search, of all a subject's groups
 def has_terms(leaf: In) -> bool:
     return not leaf.moments and all(tag[0] in "si" for tag in leaf.tags)
 
