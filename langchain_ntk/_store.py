@@ -106,7 +106,7 @@ class NTKVectorStore(BaseStore, VectorStore):
     ) -> Flow[list[str]]:
         """Like `add_texts`, with vectors that you already have."""
         chunks = in_step(
-            lambda text, id, metadata, vector: Chunk(id, text, metadata or {}, vector),
+            lambda text, id, given, vector: Chunk(id, text, {} if given is None else given, vector),
             texts,
             ids=ids,
             metadatas=metadatas,

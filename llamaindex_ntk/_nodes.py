@@ -1,6 +1,8 @@
 """Nodes to chunks, and hits to nodes."""
 
+import math
 from collections.abc import Collection
+from itertools import chain
 from typing import Any
 
 from llama_index.core.schema import (
@@ -9,8 +11,10 @@ from llama_index.core.schema import (
     ImageDocument,
     ImageNode,
     IndexNode,
+    MediaResource,
     MetadataMode,
     Node,
+    NodeRelationship,
     TextNode,
 )
 
@@ -22,8 +26,8 @@ _CLASSES: dict[str, Any] = {
     kind.class_name(): kind
     for kind in (IndexNode, ImageNode, TextNode, ImageDocument, Document, Node)
 }
-_APART = {"id_", "embedding", "metadata", "text", "obj"}
-_SOURCE = "1"  # NodeRelationship.SOURCE
+_APART = {"id_", "embedding", "metadata", "text", "obj", "relationships"}
+_SOURCE = NodeRelationship.SOURCE.value
 
 
 def to_chunk(node: Any, permission_keys: frozenset[str]) -> Chunk:
@@ -40,9 +44,7 @@ def to_chunk(node: Any, permission_keys: frozenset[str]) -> Chunk:
             f"Node {show(node.node_id)} has lost its document's permissions, so any defaults would "
             "replace them. Split with include_metadata=True."
         )
-    dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
-    embedded = {} if getattr(node, "obj", None) is None else {"obj": True}
-    outline = node_outline({**dumped, **embedded, "class_name": name})
+    outline = node_outline({**_dumped(node), "class_name": name})
     # A document that is stored unsplit is its own source.
     source_id = node.ref_doc_id or (node.node_id if isinstance(node, Document) else None)
     source = {} if source_id is None else {SOURCE_KEY: source_id}
@@ -51,14 +53,36 @@ def to_chunk(node: Any, permission_keys: frozenset[str]) -> Chunk:
     return Chunk(node.node_id, text, {**node.metadata, **source}, node.embedding, outline)
 
 
+def _dumped(node: BaseNode) -> dict[str, Any]:
+    dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
+    # Not left to pydantic, which fails on a neighbour's metadata if that holds NumPy values.
+    dumped["relationships"] = {
+        NodeRelationship(kind).value: _link(to) for kind, to in node.relationships.items()
+    }
+    if isinstance(node, IndexNode):
+        dumped["obj"] = node.obj
+    for name, resource in vars(node).items() if isinstance(node, Node) else ():
+        if isinstance(resource, MediaResource):
+            if resource.data is not None:  # which no dump includes
+                dumped.setdefault(name, {})["data"] = resource.data.decode()
+            if not all(map(math.isfinite, chain(*(resource.embeddings or {}).values()))):
+                raise ChunkError(f"The {name} of {show(node.node_id)} has NaN in an embedding.")
+    return dumped
+
+
+def _link(related: Any) -> Any:
+    if isinstance(related, list):
+        return list(map(_link, related))
+    return related.model_dump(mode="json", include={"node_id", "node_type"})
+
+
 def to_node(hit: Hit, permission_keys: Collection[str]) -> BaseNode:
     fields, metadata = dict(hit.attachment or {}), dict(hit.metadata)
     kind = _CLASSES.get(fields.pop("class_name", ""), TextNode)
-    if (source := metadata.pop(SOURCE_KEY, None)) not in (None, hit.id):
-        fields["relationships"] = {
-            _SOURCE: {"node_id": str(source)},
-            **fields.get("relationships", {}),
-        }
+    # Only text names a source: delete(ref_doc_id) would not find a number written by another tool.
+    if isinstance(metadata.get(SOURCE_KEY), str) and (source := metadata.pop(SOURCE_KEY)) != hit.id:
+        links = fields.get("relationships", {})
+        fields["relationships"] = {_SOURCE: {"node_id": source}, **links}
     if issubclass(kind, TextNode):
         fields["text"] = hit.text
     else:

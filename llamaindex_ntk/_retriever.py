@@ -18,6 +18,7 @@ from ntk_core.adapter import (
     arun,
     check_option_names,
     layered,
+    query_text,
     run,
     show,
     together,
@@ -118,7 +119,7 @@ def _layered(
 
 def _bundle(query: Query) -> _Bundle:
     if not isinstance(query, QueryBundle):
-        return _Bundle(query)
+        return _Bundle(query_text(query))
     return _Bundle(query.query_str, query.image_path, query.custom_embedding_strs, query.embedding)
 
 

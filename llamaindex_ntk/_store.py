@@ -139,14 +139,19 @@ class NTKVectorStore(BaseStore, BasePydanticVectorStore):
             pool = int(kwargs.pop("mmr_prefetch_factor", 4) * query.similarity_top_k) or None
             options["lambda_mult"] = 0.5 if balance is None else balance
             options["candidates"] = kwargs.pop("mmr_prefetch_k", pool)
-        # An index sends node_ids=[] to mean "any".
         filters = (
             to_filter(query.filters),
-            In("$id", chunk_ids(query.node_ids)) if query.node_ids else None,
-            In(SOURCE_KEY, chunk_ids(query.doc_ids)) if query.doc_ids else None,
+            _among("$id", query.node_ids),
+            _among(SOURCE_KEY, query.doc_ids),
         )
         kwargs["filter"] = to_filter(kwargs.get("filter"))
         return layered(options, *({"filter": one} for one in filters), kwargs)
+
+
+def _among(key: str, given: Any) -> In | None:
+    """An index sends [] to mean "any"."""
+    ids = [] if given is None else chunk_ids(given)
+    return In(key, ids) if ids else None
 
 
 def embedder_for(given: BaseEmbedding | None) -> Embedder:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 import numpy as np
+import pandas as pd
 
 from ntk_core._errors import InputError, OptionError, choices, show
 from ntk_core._limits import at_most
@@ -79,7 +80,7 @@ def is_many(value: object) -> bool:
     """Whether this is a list in spirit: a set, a tuple, an array, a generator."""
     return type(value) is list or (
         isinstance(value, Iterable)
-        and not isinstance(value, str | bytes | bytearray | Mapping)
+        and not isinstance(value, str | bytes | bytearray | Mapping | pd.DataFrame)
         and getattr(value, "ndim", 1) > 0
     )
 

@@ -140,7 +140,9 @@ def _in_threads(waits: list[Wait]) -> list[Any]:
             outcomes[position] = context.run(_attempt, waits[position])
 
     with ThreadPoolExecutor(_THREADS) as threads:
-        helpers = [threads.submit(work, queue) for _ in others[:_THREADS] if length_hint(queue)]
+        helpers: list[Future[None]] = []
+        while len(helpers) < min(_THREADS, len(others)) and length_hint(queue):
+            helpers.append(threads.submit(work, queue))
         work([first])
         for helper in helpers:
             helper.result()

@@ -10,7 +10,7 @@ from ntk_core._flow import Flow, arun, run, together, twins, unwrap, wait
 from ntk_core._limits import NESTING, at_most
 from ntk_core._local_model import MODEL, embed_locally
 from ntk_core._query.parse.filter import parse_filter
-from ntk_core._query.parse.options import check_option_names, layered
+from ntk_core._query.parse.options import check_option_names, layered, query_text
 from ntk_core._store.options import StoreOptions
 from ntk_core._store.scope import Scope
 from ntk_core._store.store import BaseStore
@@ -44,6 +44,7 @@ __all__ = [
     "number",
     "one_of",
     "parse_filter",
+    "query_text",
     "run",
     "show",
     "together",

@@ -17,6 +17,9 @@ from ntk_core._filters import NOTHING, And, Filter, In, Not, Or
 GRANTS = ("allowed_users", "allowed_groups")
 DENIALS = ("denied_users", "denied_groups")
 ACL_KEYS = frozenset(GRANTS + DENIALS)
+# "auth0|42" is one user's id, but "a|b" is more likely two groups than one.
+_LIST_LIKE = {"denied_users": r"[,;\t\r\n]|^[\s\[{(]|\s$"}
+_LIST_LIKE["denied_groups"] = _LIST_LIKE["denied_users"] + r"|\|"
 
 
 class Authorizer:
@@ -125,7 +128,7 @@ def _clean_names(key: str, value: Any) -> list[str]:
         raise InvalidPermissionsError(
             f"{key} must be a name or a list of names, each a non-empty string. For nobody, use []."
         )
-    if key in DENIALS and isinstance(value, str) and re.search(r"[,;]|^[\s\[]|\s$", value):
+    if key in DENIALS and isinstance(value, str) and re.search(_LIST_LIKE[key], value):
         raise InvalidPermissionsError(
             f"{key} is a string that looks like a list or has padding, and would deny nobody. "
             "Pass a list of names, even for a single one."

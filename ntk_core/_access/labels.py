@@ -153,9 +153,13 @@ def refuse_misspelt_keys(authorizer: Authorizer, metadata: Mapping[str, Any]) ->
 @lru_cache(maxsize=4096)
 def _resembles(key: str, keys: tuple[str, ...]) -> str | None:
     spelt = {_letters(known): known for known in keys}
-    letters = re.sub(r"^(deny|blocked|disallowed|excluded)", "denied", _letters(key))
-    close = get_close_matches(letters, spelt, n=1, cutoff=0.84)
-    return spelt[close[0]] if close and close[0][:1] == letters[:1] else None
+    letters = re.sub(r"^(users?|groups?)(.+)", r"\2\1", _letters(key))
+    letters = re.sub(r"^(deny|blocked|disallowed|excluded|forbidden|notallowed)", "denied", letters)
+    for reading in (_letters(key), letters):
+        close = get_close_matches(reading, spelt, n=1, cutoff=0.84)
+        if close and close[0][:1] == reading[:1]:
+            return spelt[close[0]]
+    return None
 
 
 def _letters(key: str) -> str:

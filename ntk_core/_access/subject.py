@@ -40,9 +40,14 @@ class Subject:
             )
         if not isinstance(attributes, Mapping | None):
             raise OptionError("A subject's attributes must be a dict.")
+        # Arrays become lists, so that two subjects can be compared.
+        own = {
+            k: v.tolist() if getattr(v, "ndim", 0) == 1 else v
+            for k, v in (attributes or {}).items()
+        }
         object.__setattr__(self, "id", str.__str__(id))
         object.__setattr__(self, "groups", frozenset(map(str.__str__, names)))
-        object.__setattr__(self, "attributes", MappingProxyType(deepcopy(dict(attributes or {}))))
+        object.__setattr__(self, "attributes", MappingProxyType(deepcopy(own)))
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("A Subject cannot be changed; make a new one.")

@@ -28,6 +28,7 @@ OWNER = "_ntk_owner"
 ATTACHMENT = "_ntk_attachment"
 SEPARATOR = "\x1f"
 
+_MICROSECOND = timedelta(microseconds=1)
 # The tag is stored, so entries may be added but never renamed. A datetime is a date: order counts.
 _SPELLINGS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] = {
     "float": (float, repr, float),
@@ -35,7 +36,7 @@ _SPELLINGS: dict[str, tuple[type, Callable[[Any], str], Callable[[str], Any]]] =
     "datetime": (datetime, datetime.isoformat, datetime.fromisoformat),
     "date": (date, date.isoformat, date.fromisoformat),
     "time": (time, time.isoformat, time.fromisoformat),
-    "timedelta": (timedelta, lambda d: repr(d.total_seconds()), lambda s: timedelta(0, float(s))),
+    "timedelta": (timedelta, lambda d: str(d // _MICROSECOND), lambda n: int(n) * _MICROSECOND),
     "decimal": (Decimal, str, Decimal),
     "uuid": (UUID, str, UUID),
     "path": (PurePath, str, Path),
@@ -55,11 +56,12 @@ def to_json(metadata: Mapping[str, Any]) -> dict[str, Any]:
             )
         try:
             stored[str.__str__(key)], tagged = encoder.encode(value)
+            if tagged:
+                _restore(tagged)  # what cannot be read back would fail every search that finds it
+                types[key] = tagged
         except TypeError as error:
             kind = type(error) if isinstance(error, LimitError) else ChunkError
             raise kind(f"Metadata key {show(key)}: {error}") from None
-        if tagged:
-            types[key] = tagged
     return {**stored, TYPES: types} if types else stored
 
 

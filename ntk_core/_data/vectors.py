@@ -1,7 +1,7 @@
 """Embeddings, checked before Milvus sees them: Lite would store a NaN without complaint."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -63,4 +63,5 @@ class Embedder:
     def embed_texts(self, texts: Sequence[str]) -> Flow[Vector]:
         with blame(EmbeddingError, "The embedding model"):
             values = yield from wait(self.texts, list(texts), native=self.atexts)
+            values = list(values) if isinstance(values, Iterator) else values
         return as_vectors(values, len(texts), "The embedding model", EmbeddingError)

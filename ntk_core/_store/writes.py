@@ -14,7 +14,7 @@ from ntk_core._query.retriever import audit_event
 from ntk_core._query.stopwatch import Stopwatch
 from ntk_core._store.reads import Reads
 from ntk_core._write import changes
-from ntk_core._write.ingest import Ingest, in_step, with_metadata
+from ntk_core._write.ingest import Ingest, in_step, listed, with_metadata
 
 
 class Writes(Reads):
@@ -95,7 +95,7 @@ class Writes(Reads):
                 raise ChunkError(f"Chunk {show(chunk.id)} has another {key} than {show(source)}.")
             return chunk if key in chunk.metadata else with_metadata(chunk, {key: source})
 
-        chunks = list(in_step(of_this_source, documents))
+        chunks = listed(in_step(of_this_source, documents))
         change = changes.replace_source(scope.collection, self._ingest(), old, chunks, scope.owner)
         return (yield from self._audited("replace_source", change, clock))
 

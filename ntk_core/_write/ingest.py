@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 import numpy as np
+import pandas as pd
 
 from ntk_core._access.labels import Labeller
 from ntk_core._checks import chunk_id, is_many
@@ -76,9 +77,7 @@ class Ingest:
             yield self.draft(islice(rest, _BATCH))
 
     def draft(self, given: Iterable[Chunk]) -> list[Draft]:
-        with blame(ChunkError, "The iterator of chunks"):
-            chunks = list(given)
-        chunks = list(map(self._identified, chunks))
+        chunks = list(map(self._identified, listed(given)))
         layout = run(self._collection.opened())
         records = self._records(chunks)
 
@@ -120,6 +119,8 @@ class Ingest:
     def _identified(self, chunk: Any) -> Chunk:
         if not isinstance(chunk, Chunk):
             raise ChunkError(f"Expected a Chunk; got {show(chunk)}.")
+        if isinstance(chunk.metadata, pd.Series):  # a row of a DataFrame
+            chunk = replace(chunk, metadata=chunk.metadata.to_dict())
         if not isinstance(chunk.metadata, Mapping):
             raise ChunkError(f"Metadata must be a dict; got {show(chunk.metadata)}.")
         id = str(uuid4()) if chunk.id is None else chunk_id(chunk.id, ChunkError)
@@ -181,7 +182,12 @@ def in_step(make: Callable[..., T], items: Any, **columns: Any) -> Iterable[T]:
                 return
         raise ChunkError(f"There must be as many {' and '.join(given)} as there are chunks.")
 
-    return list(made()) if isinstance(items, Sized) else made()
+    return listed(made()) if isinstance(items, Sized) else made()
+
+
+def listed(chunks: Iterable[T]) -> list[T]:
+    with blame(ChunkError, "Reading the chunks"):
+        return list(chunks)
 
 
 def with_metadata(chunk: Chunk, more: Mapping[str, Any]) -> Chunk:

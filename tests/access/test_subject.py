@@ -36,3 +36,8 @@ def test_a_subject_is_immutable_and_can_be_copied():
         subject.groups = ALICE.groups
     assert subject.attributes == {"roles": ["a"]}
     assert pickle.loads(pickle.dumps(subject)) == copy.deepcopy(subject) == subject != BOB
+
+
+def test_subjects_with_array_attributes_can_be_compared():
+    one, same, other = (Subject("x", attributes={"sites": np.arange(n)}) for n in (2, 2, 3))
+    assert one == same != other

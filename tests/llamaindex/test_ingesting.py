@@ -1,16 +1,25 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 from llama_index.core import Document, StorageContext, VectorStoreIndex, load_index_from_storage
 from llama_index.core.ingestion import DocstoreStrategy, IngestionPipeline
 from llama_index.core.node_parser import SentenceSplitter
-from llama_index.core.schema import ImageNode, IndexNode, MediaResource, Node, TextNode
+from llama_index.core.schema import (
+    ImageDocument,
+    ImageNode,
+    IndexNode,
+    MediaResource,
+    Node,
+    TextNode,
+)
 from llama_index.core.storage.docstore import SimpleDocumentStore
-from llama_index.core.vector_stores.types import MetadataFilter, MetadataFilters
+from llama_index.core.vector_stores.types import MetadataFilter, MetadataFilters, VectorStoreQuery
 
 from llamaindex_ntk import HidePermissions
 from ntk_core import TenantAuthorizer
-from tests.support import ALICE, BOB, PUBLIC, LlamaWords, embed, ids, refused
+from tests.support import ALICE, BOB, PUBLIC, LlamaWords, doc, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite")
 TEXT = " ".join(f"Rule {i} is about pay and the scale of it." for i in range(30))
@@ -65,10 +74,32 @@ def test_each_kind_of_node_comes_back_as_it_went_in(open_llama):
         IndexNode(text="pay", index_id="x", **shared),
         ImageNode(text="pay", image_url="https://example.test/a.png", **shared),
         Document(text="pay", **shared),
+        ImageDocument(text="pay", image="aW1hZ2U=", **shared),
         Node(text_resource=MediaResource(text="pay"), **shared),
     ]
     llama.add(nodes)
     assert llama.get_nodes(ids(nodes), subject=BOB) == nodes
+
+
+def test_a_document_with_numpy_metadata_can_be_split_and_found_by_an_array_of_ids(open_llama, call):
+    llama, metadata = open_llama(), {**PUBLIC, "n": np.int64(3), "gap": pd.NA}
+    nodes = ingest(call, llama, [Document(text=TEXT, metadata=metadata)])
+    query = VectorStoreQuery(embed("pay"), 9, node_ids=np.array(ids(nodes[:2])))
+    found = llama.query(query, subject=BOB).nodes
+    assert [node.metadata for node in found] == [{"n": 3, "gap": None}] * 2
+
+
+def test_a_node_that_could_not_be_read_back_is_refused(open_llama):
+    image = MediaResource(embeddings={"dense": [float("nan")]})
+    node = Node(text_resource=MediaResource(text="pay"), image_resource=image, metadata=PUBLIC)
+    with refused("CHUNK_INVALID", "NaN"):
+        open_llama().add([node])
+
+
+def test_a_node_names_no_source_that_delete_would_miss(open_store, open_llama):
+    open_store().add_documents([doc("a", ref_doc_id=7)])
+    [node] = open_llama().get_nodes(["a"], subject=BOB)
+    assert (node.ref_doc_id, node.metadata) == (None, {"ref_doc_id": 7})
 
 
 @pytest.mark.parametrize("defaults", [None, PUBLIC])

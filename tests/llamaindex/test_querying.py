@@ -280,3 +280,9 @@ def test_nodes_that_a_docstore_supplied_are_rechecked(open_llama, call):
     assert ("middle" in ids(neighbours), ids(merged)) == (True, ["parent"])
     assert ids(call(recheck, "postprocess_nodes", neighbours)) == ["first", "last"]
     assert call(recheck, "postprocess_nodes", merged) == []
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_query_is_refused(llama, missing, call):
+    with refused("OPTION_INVALID", "query"):
+        call(NTKRetriever(llama, subject=BOB), "retrieve", missing)

@@ -52,6 +52,9 @@ def test_a_list_with_one_unlabelled_chunk_is_neither_embedded_nor_stored(open_st
         {"denied_users": iter(["bob"])},
         {"denied_users": b"bob"},
         *({"denied_users": cell} for cell in ("bob, eve", "bob;eve", "['bob']", " bob")),
+        *({"denied_groups": cell} for cell in ("{eng}", "{'eng'}", "eng\nhr", "eng|hr")),
+        {"denied_groups": pd.DataFrame({"group": ["eng"]})},
+        *({key: ["eng"]} for key in ("groups_denied", "usersBlocked", "not_allowed_groups")),
         {"allowed_users": "*"},
         *(
             {key: ["bob"]}

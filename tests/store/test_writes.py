@@ -52,6 +52,7 @@ def test_metadata_comes_back_as_written_even_after_a_rewrite(open_store):
         "day": date(2026, 11, 2),
         "hour": time(9, 30),
         "took": timedelta(seconds=90),
+        "keep_for": timedelta.max,
         "path": Path("/docs/a.pdf"),
         "uuid": UUID(int=7),
         "price": Decimal("9.90"),
@@ -183,6 +184,34 @@ def test_an_embedder_that_goes_wrong_midway_corrupts_nothing(open_store, spoil, 
 
 
 @pytest.mark.on("lite")
+def test_lazy_input_that_fails_is_blamed_and_accounted_for(open_store):
+    class Lazy(Words):
+        def embed_documents(self, texts):
+            return (embed(text) if text != "bad" else 1 / 0 for text in texts)
+
+    store = open_store(Lazy(), default_permissions=PUBLIC)
+    with refused("EMBEDDING_FAILED", "ZeroDivisionError") as caught:
+        store.add_texts(["pay"] * 300 + ["bad"])
+    assert len(caught.value.stored) == store.count(subject=BOB) > 0
+    with refused("CHUNK_INVALID", "ZeroDivisionError"):
+        store.add_texts(["pay"], ids=(1 / n for n in [0]))
+    with refused("CHUNK_INVALID", "ZeroDivisionError"):
+        store.replace_source("a", (1 / n for n in [0]))
+
+
+def test_a_row_of_a_data_frame_is_metadata_but_the_frame_is_no_list(open_store):
+    store, frame = open_store(), pd.DataFrame({"allowed_groups": ["*"], "n": [3]})
+    store.add_texts(["pay"], [row for _, row in frame.iterrows()])
+    with refused("CHUNK_INVALID", "DataFrame"):
+        store.add_texts(frame, [PUBLIC])
+    assert [found.metadata for found in store.scan(subject=BOB)] == [{"n": 3}]
+
+
+def test_a_value_that_could_not_be_read_back_is_refused(open_store):
+    with refused("CHUNK_INVALID", "kinds"):
+        open_store().add_documents([doc("a", kinds={enum.Enum("Kind", {"A": [1]}).A})])
+
+
 def test_lists_must_line_up_and_a_lone_value_is_a_list_of_one(open_store):
     store = open_store(default_permissions=PUBLIC)
     for extra in ({"ids": ["a"]}, {"ids": [*"abc"]}, {"metadatas": [{}]}):

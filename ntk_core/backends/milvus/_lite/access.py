@@ -60,8 +60,8 @@ class AccessIndex:
     def covers(self, key: str) -> bool:
         return key in self._bitmaps
 
-    def columns(self, terms: Iterable[str]) -> dict[str, int]:
-        """The column values for a row with these permission terms, which are noted as in use."""
+    def register(self, terms: Iterable[str]) -> dict[str, int]:
+        """Note that a row has these permission terms, and return its column values."""
         terms, row = sorted(terms), _UNUSED.copy()
         for slot, term in zip(SLOTS, terms, strict=False):
             row[slot] = self._note(term, slot)

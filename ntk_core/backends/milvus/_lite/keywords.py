@@ -107,8 +107,8 @@ class Analyzer:
         tokens = split.flatten().dictionary_encode()
         distinct = np.fromiter(map(self._dimension, tokens.dictionary.to_pylist()), np.int64)
         words = distinct[tokens.indices.to_numpy()]
-        pairs = pc.list_parent_indices(split).to_numpy() << 32 | words
-        pairs, counts = np.unique(pairs[words != _STOP_WORD], return_counts=True)
+        owners, kept = pc.list_parent_indices(split).to_numpy(), words != _STOP_WORD
+        pairs, counts = np.unique(owners[kept] << 32 | words[kept], return_counts=True)
         return pairs >> 32, pairs & 0xFFFFFFFF, counts
 
 

@@ -140,7 +140,7 @@ class LiteLayout(Layout):
                 row[_WORDS] = weights
         with self._changing(connection, [record.id for record in records]):
             for access, row in zip(permissions, rows, strict=True):
-                row.update(self._access.columns(access))
+                row.update(self._access.register(access))
             # Saved before the rows that need it, so that no crash can leave a row unfindable.
             if not self._access.is_saved:
                 in_use = {PROPERTY: self._access.to_property()}
@@ -210,7 +210,7 @@ class LiteLayout(Layout):
         for start in range(0, len(ids), 2048):
             chosen = f"{self.names.id} in {self.value(ids[start : start + 2048], {})}"
             for row in connection.call("query", self.name, chosen, [metadata]):
-                self._access.columns(self._split(terms(row[metadata]))[0])
+                self._access.register(self._split(terms(row[metadata]))[0])
         self._access.is_complete = True
 
     def _pages(self, connection: Connection, condition: str, column: str) -> Iterator[list[Any]]:
