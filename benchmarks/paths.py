@@ -172,7 +172,7 @@ def batches(bench: Bench):
         "LlamaIndex": lambda _: own.batch(queries),
         "LlamaIndex async": lambda _: own.abatch(queries),
     }
-    yield "A loop of 32 queries", "one batch of them", "≥ 8", bench.ratios(looped, batched, 7)
+    yield "A loop of 32 queries", "one batch of them", "≥ 8", bench.ratios(looped, batched, 21)
 
 
 def ingest(bench: Bench):
@@ -258,10 +258,9 @@ def opening(bench: Bench):
     for mode in ("vector", "keyword"):
         asked = (mode, bench.work.subjects[50], query, bench.work.by_text[query])
         doors = ("bare", "LangChain", "LlamaIndex")
-        spent = {
-            door: min(in_a_new_process(_first_answer, uri, door, *asked) for _ in range(2))
-            for door in doors
-        }
+        spent = dict.fromkeys(doors, float("inf"))
+        for door in doors * 4:
+            spent[door] = min(spent[door], in_a_new_process(_first_answer, uri, door, *asked))
         ratios = {door: spent[door] / spent["bare"] for door in doors[1:]}
         yield f"Opening, and a first {mode} search", "bare pymilvus", "≤ 1.5", ratios
 

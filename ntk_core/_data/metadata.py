@@ -91,7 +91,7 @@ def tag(value: Any) -> str | None:
     return f"f:{value!r}" if isinstance(value, float) else None
 
 
-def terms(stored: Mapping[str, Any]) -> list[str]:
+def terms(stored: Mapping[str, Any]) -> tuple[str, ...]:
     """One term for each scalar in the metadata or in one of its lists."""
     found = {
         key + SEPARATOR + tagged: None
@@ -99,7 +99,7 @@ def terms(stored: Mapping[str, Any]) -> list[str]:
         for item in (value if isinstance(value, list) else (value,))
         if (tagged := tag(item))
     }
-    return list(found)
+    return tuple(found)
 
 
 def is_portable(term: str) -> bool:

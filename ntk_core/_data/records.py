@@ -30,7 +30,7 @@ class Record:
     text: str
     stored: dict[str, Any]
     json: str  # of `stored`; pymilvus takes it as it is
-    terms: list[str]
+    terms: tuple[str, ...]
     size: int
 
 

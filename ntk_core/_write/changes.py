@@ -1,6 +1,6 @@
 """Changes to stored chunks. Each reads and writes under the collection's write lock."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -56,28 +56,41 @@ def set_permissions(
 ) -> Flow[list[str]]:
     grants = not permissions.keys() <= set(DENIALS)
 
-    def rewrite(journal: Journal, layout: Layout | None) -> list[str]:
+    def checked(hits: Iterable[Hit]) -> list[str]:
         found = []
-        for hit in _stored(collection, layout, ids, where, None) if layout else ():
-            if hit.owner is None or ids is not None:
-                found.append(hit.id)
-                if (
-                    hit.owner
-                    and grants
-                    and not authorizer._complete({**hit.metadata, **permissions})
-                ):
-                    raise MissingPermissionsError(
-                        f"To share the upload {show(hit.id)}, set all that its authorizer needs."
-                    )
+        for hit in hits:
+            if hit.owner is not None and ids is None:
+                continue
+            if hit.owner and grants and not authorizer._complete({**hit.metadata, **permissions}):
+                raise MissingPermissionsError(
+                    f"To share the upload {show(hit.id)}, set all that its authorizer needs."
+                )
+            found.append(hit.id)
         if not missing_ok:
             _require_all(ids, found)
-        for start in range(0, len(found), _ROWS_PER_REWRITE):
-            assert layout is not None
-            part = found[start : start + _ROWS_PER_REWRITE]
-            if hits := run(collection.get(layout, part, vectors=True, latest=True)):
-                changed = (replace(h, metadata={**h.metadata, **permissions}) for h in hits)
-                records = [record_of(hit, layout.capacity) for hit in changed]
-                journal.write(records, np.array([hit.vector for hit in hits]))
+        return found
+
+    def pages(layout: Layout) -> Iterator[list[Hit]]:
+        """Whole rows, none of them until all have been checked."""
+
+        def read(chosen: list[str]) -> list[Hit]:
+            return run(collection.get(layout, chosen, vectors=True, latest=True))
+
+        if ids is not None and len(ids) <= _ROWS_PER_REWRITE:  # one read serves both purposes
+            checked(hits := read(ids))
+            yield hits
+        else:
+            found = checked(_stored(collection, layout, ids, where, None))
+            for start in range(0, len(found), _ROWS_PER_REWRITE):
+                yield read(found[start : start + _ROWS_PER_REWRITE])
+
+    def rewrite(journal: Journal, layout: Layout | None) -> list[str]:
+        if layout is None:
+            return checked([])
+        for hits in filter(None, pages(layout)):
+            changed = (replace(hit, metadata={**hit.metadata, **permissions}) for hit in hits)
+            records = [record_of(hit, layout.capacity) for hit in changed]
+            journal.write(records, np.array([hit.vector for hit in hits]))
         return journal.done
 
     return _locked(collection, rewrite)

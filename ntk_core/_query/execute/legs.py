@@ -30,7 +30,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     cap = _limits.HITS if unfiltered else abilities.max_hits
     limit = depth if planned.exact else 2 * depth + 16
     if abilities.exhaustive:  # a few more show whether a tie spans the cut; keywords tie often
-        limit += 1 if leg.mode == "vector" else 8 + depth // 8
+        limit += 1 if leg.mode == "vector" else 8 + depth // 64
 
     seen: set[str] = set()
     best: list[Hit] = []

@@ -183,7 +183,7 @@ class LiteLayout(Layout):
             self.losses, self._frequencies = self.losses + 1, None
             raise
 
-    def _split(self, all_terms: list[str]) -> tuple[list[str], list[str]]:
+    def _split(self, all_terms: Sequence[str]) -> tuple[list[str], list[str]]:
         access: list[str] = []
         others: list[str] = []
         for term in all_terms:
