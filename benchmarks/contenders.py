@@ -17,6 +17,7 @@ import llamaindex_ntk
 from ntk_core import Subject
 from ntk_core.backends.milvus._connection import Connection
 
+DOORS = ("LangChain", "LangChain async", "LlamaIndex", "LlamaIndex async")
 QUIET = {"dedicated": True, "grpc_options": {"grpc.keepalive_time_ms": 2**30}}
 _loop = asyncio.new_event_loop()
 

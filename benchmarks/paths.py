@@ -10,11 +10,12 @@ import random
 import re
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from beir import Precomputed
-from contenders import QUIET, Bare, Ours, in_pymilvus, interleaved, search, split_time, write
+from contenders import DOORS, QUIET, Bare, Ours, in_pymilvus, interleaved, search, split_time, write
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.documents import Document
 from llama_embedding import PrecomputedEmbedding
@@ -28,6 +29,7 @@ import llamaindex_ntk
 from ntk_core import Subject, freshness
 
 FRESH = freshness("published_at")
+INGEST_TRIES = 3
 
 
 class Bench:
@@ -175,32 +177,29 @@ def batches(bench: Bench):
     yield "A loop of 32 queries", "one batch of them", "≥ 8", bench.ratios(looped, batched, 21)
 
 
+def _ingest_time(door: str, count: int, uri: str, rows: list[dict] | None) -> float:
+    work = Workload(count)
+    ours, metadata = Ours(work, uri), work.metadata()
+    ours.store.add_texts(work.texts[:1], metadata[:1], ids=work.ids[:1])  # the same schema for all
+    if door == "bare":
+        action = partial(write, ours.llama.client, rows)
+    elif door.startswith("LangChain"):
+        add = ours.store.aadd_texts if door.endswith("async") else ours.store.add_texts
+        action = partial(add, work.texts, metadata, ids=work.ids)
+    else:
+        columns = zip(work.ids, work.texts, metadata, work.vectors.tolist(), strict=True)
+        nodes = [TextNode(id_=id, text=text, metadata=m, embedding=v) for id, text, m, v in columns]
+        action = partial(ours.llama.async_add if door.endswith("async") else ours.llama.add, nodes)
+    return seconds(lambda: finished(action()))[0]
+
+
 def ingest(bench: Bench):
-    work, metadata, usual = bench.work, bench.work.metadata(), bench.usual.llama.client
-    rows = [dict(row) for row in usual.query("documents", 'id != ""', ["*"])]
-    columns = zip(work.ids, work.texts, metadata, work.vectors.tolist(), strict=True)
-    nodes = [
-        TextNode(id_=id, text=text, metadata=m, embedding=vector) for id, text, m, vector in columns
-    ]
-
-    def bare(ours):
-        write(ours.llama.client, rows)
-
-    actions = {
-        "bare": bare,
-        "LangChain": lambda ours: ours.store.add_texts(work.texts, metadata, ids=work.ids),
-        "LangChain async": lambda ours: ours.store.aadd_texts(work.texts, metadata, ids=work.ids),
-        "LlamaIndex": lambda ours: ours.llama.add(nodes),
-        "LlamaIndex async": lambda ours: ours.llama.async_add(nodes),
-    }
-    best = dict.fromkeys(actions, float("inf"))
-    for name, action in [*actions.items()] * 3:
-        ours = bench.new()
-        ours.store.add_texts(
-            work.texts[:1], metadata[:1], ids=work.ids[:1]
-        )  # the same schema for all
-        best[name] = min(best[name], seconds(lambda a=action, o=ours: finished(a(o)))[0])
-        ours.close()
+    """Each in a process of its own, like the peer's, so that none collects another's garbage."""
+    rows = [dict(row) for row in bench.usual.llama.client.query("documents", 'id != ""', ["*"])]
+    best = dict.fromkeys(("bare", *DOORS), float("inf"))
+    for door in [*best] * INGEST_TRIES:
+        given = (door, bench.work.count, bench.new_uri(), rows if door == "bare" else None)
+        best[door] = min(best[door], in_a_new_process(_ingest_time, *given))
     bench.ingest_seconds = best
     ratios = {door: spent / best["bare"] for door, spent in best.items() if door != "bare"}
     yield "Ingest", "bare pymilvus writing the same rows", "≤ 1.25", ratios

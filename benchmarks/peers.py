@@ -57,13 +57,15 @@ def langchain_search(store):
 
 
 def langchain_milvus(work, folder):
-    from langchain_milvus import BM25BuiltInFunction
-
     for index in INDEXES:
         params = {"index_type": index, "metric_type": "IP"}
         store = langchain_store(work, f"{folder}/{index}.db", "chunks", index_params=params)
         store.add_texts(work.texts, work.metadata(), ids=work.ids)
         yield from on_milvus(work, store.client, "chunks", langchain_search(store), index)
+
+
+def langchain_milvus_ingest(work, folder):
+    from langchain_milvus import BM25BuiltInFunction
 
     sparse = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "BM25"}
     hybrid = langchain_store(
@@ -75,13 +77,14 @@ def langchain_milvus(work, folder):
         index_params=[{"index_type": "FLAT", "metric_type": "IP"}, sparse],
     )
     metadata = work.metadata()
+    hybrid.add_texts(work.texts[:1], metadata[:1], ids=work.ids[:1])  # untimed, as for ntk
     spent, _ = seconds(
         lambda: (
             hybrid.add_texts(work.texts, metadata, ids=work.ids),
             settled(hybrid.client, "chunks"),
         )
     )
-    yield "hybrid ingest", spent
+    yield "seconds", spent
 
 
 def llamaindex_milvus(work, folder):

@@ -7,12 +7,13 @@ import platform
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 from beir import CACHE
-from contenders import Ours, interleaved
-from paths import SCENARIOS, Bench, in_a_new_process
+from contenders import DOORS, Ours, interleaved
+from paths import INGEST_TRIES, SCENARIOS, Bench, in_a_new_process
 from workload import SIZES, K, Workload, client_cpu
 
 from ntk_core import Subject
@@ -26,7 +27,6 @@ PEERS = {
     "Chroma": ("chroma", ["chromadb"]),
 }
 OFFICIAL = list(PEERS)[:2]
-DOORS = ("LangChain", "LangChain async", "LlamaIndex", "LlamaIndex async")
 
 
 def run_peer(peer: str, count: int, *more: str, function: str | None = None) -> dict:
@@ -78,7 +78,9 @@ def peer_ratios(times: dict):
         yield f"{peer}, at its best", "ntk", "≥ 40", ratios(peer, states)
 
 
-def ingest_ratios(bench: Bench, theirs: float):
+def ingest_ratios(bench: Bench):
+    once = partial(run_peer, OFFICIAL[0], bench.work.count, function="langchain_milvus_ingest")
+    theirs = min(once()["seconds"] for _ in range(INGEST_TRIES))
     against = "langchain-milvus's hybrid ingest"
     yield "Ingest", against, "≤ 1", {door: bench.ingest_seconds[door] / theirs for door in DOORS}
     yield (
@@ -162,12 +164,11 @@ def main() -> None:
     output, rows, lines = HERE.parent / "build" / "bench", [], []
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        bench, their_ingest = Bench(Workload(args.chunks), folder, args.matrix), None
+        bench = Bench(Workload(args.chunks), folder, args.matrix)
         if "peers" in args.only:
             times = our_times(bench)
             for peer in PEERS:
                 measured = run_peer(peer, args.chunks)
-                their_ingest = measured.pop("hybrid ingest", their_ingest)
                 times |= {f"{peer}, {state}": cells for state, cells in measured.items()}
             cells = [
                 [name, *(f"{c['ms']:,.1f} ({c['recall']:.2f})" for c in row.values())]
@@ -181,8 +182,8 @@ def main() -> None:
             for ratios in SCENARIOS[name](bench):
                 rows.append(ratio_row(*ratios))
                 print(*rows[-1], sep=" | ", file=sys.stderr)
-            if name == "ingest" and their_ingest:
-                rows += [ratio_row(*ratios) for ratios in ingest_ratios(bench, their_ingest)]
+            if name == "ingest" and "peers" in args.only:
+                rows += [ratio_row(*ratios) for ratios in ingest_ratios(bench)]
         bench.usual.close()
     lines += table(["Time of", "Against", "Goal", *DOORS], rows)
     lines += server_cost() if "server" in args.only else []
