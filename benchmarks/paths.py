@@ -4,6 +4,7 @@ A scenario yields (what, against what, the goal, {door: ratio}).
 """
 
 import asyncio
+import gc
 import itertools
 import multiprocessing
 import random
@@ -190,6 +191,7 @@ def _ingest_time(door: str, count: int, uri: str, rows: list[dict] | None) -> fl
         columns = zip(work.ids, work.texts, metadata, work.vectors.tolist(), strict=True)
         nodes = [TextNode(id_=id, text=text, metadata=m, embedding=v) for id, text, m, v in columns]
         action = partial(ours.llama.async_add if door.endswith("async") else ours.llama.add, nodes)
+    gc.collect()
     return seconds(lambda: finished(action()))[0]
 
 
@@ -223,7 +225,8 @@ def churn(bench: Bench):
     store = langchain_ntk.NTKVectorStore(langchain_ntk.LocalEmbeddings(), uri=bench.new_uri())
     store.add_texts(work.texts[0], metadata[0])
     adding, ids = seconds(lambda: store.add_texts(work.texts[:1000], metadata[:1000]))
-    setting, _ = seconds(lambda: store.set_permissions(ids=ids, allowed_groups="others"))
+    revoke = partial(store.set_permissions, ids=ids, allowed_groups="others")
+    setting = median(seconds(revoke)[0] for _ in range(5))
     yield (
         "Adding 1,000 chunks with the real model",
         "set_permissions on them",
@@ -235,6 +238,7 @@ def churn(bench: Bench):
 def _first_answer(uri: str, door: str, mode: str, groups: list[str], query: str, vector) -> float:
     import milvus_lite.adapter.grpc.server  # noqa: F401 (imports are not what is timed)
 
+    gc.collect()  # or the garbage of the imports is collected in one door's time and not another's
     subject, start = Subject("someone", groups), time.perf_counter()
     if door == "bare":
         asked = (vector.tolist(), "embedding") if mode == "vector" else ({2: 1.0}, "ntk_words")

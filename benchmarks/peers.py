@@ -1,5 +1,6 @@
 """One peer on the usual workload, run in that peer's own environment. Prints one line of JSON."""
 
+import gc
 import json
 import sys
 import tempfile
@@ -78,6 +79,7 @@ def langchain_milvus_ingest(work, folder):
     )
     metadata = work.metadata()
     hybrid.add_texts(work.texts[:1], metadata[:1], ids=work.ids[:1])  # untimed, as for ntk
+    gc.collect()
     spent, _ = seconds(
         lambda: (
             hybrid.add_texts(work.texts, metadata, ids=work.ids),

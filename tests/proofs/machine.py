@@ -71,17 +71,13 @@ class Logs(logging.Handler):
 @contextmanager
 def machine_on(engine, reads_per_step=3):
     with ExitStack() as stack:
-        uri = None  # a new folder for each run
         if engine == "lite server":
-            uri = stack.enter_context(
-                lite_server(stack.enter_context(tempfile.TemporaryDirectory()))
-            )
-        elif engine != "lite":
-            uri = (
-                REAL_SERVER
-                if engine == "real"
-                else stack.enter_context(MilvusDouble(profile=engine)).uri
-            )
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            uri = stack.enter_context(lite_server(folder))
+        elif engine[0].isdigit():
+            uri = stack.enter_context(MilvusDouble(profile=engine)).uri
+        else:
+            uri = {"real": REAL_SERVER, "lite": None}[engine]  # on Lite, each run makes a folder
         yield type("Machine", (Machine,), {"uri": uri, "reads_per_step": reads_per_step})
 
 
