@@ -95,9 +95,9 @@ def refused(code, match=None):
 
 
 @contextmanager
-def lite_server(folder):
+def lite_server(folder, port=0):
     """Milvus Lite at a URL, as `milvus-lite server` runs it."""
-    server, database, port = start_server_in_thread(str(folder), "127.0.0.1", 0)
+    server, database, port = start_server_in_thread(str(folder), "127.0.0.1", port)
     try:
         yield f"http://127.0.0.1:{port}"
     finally:

@@ -182,6 +182,16 @@ def test_processes_that_share_a_lite_server_find_each_others_chunks(tmp_path):
         assert sorted(ids(store.find("pay", subject=subject))) == ["narrow", "wide"]
 
 
+def test_a_database_that_gets_an_earlier_ones_port_does_not_get_its_schema(tmp_path):
+    port = 0
+    for name, fields in (("a.db", {"year": int | None}), ("b.db", None)):
+        with lite_server(tmp_path / name, port) as uri:
+            port = int(uri.rpartition(":")[2])
+            with NTKVectorStore(Words(), uri=uri, fields=fields) as store:
+                store.add_documents([doc(name)])
+                assert ids(store.scan(subject=BOB)) == [name]
+
+
 def test_a_read_only_folder_is_named(tmp_path):
     NTKVectorStore(Words(), uri=tmp_path / "a.db").close()
     for path in (*tmp_path.rglob("*"), tmp_path):

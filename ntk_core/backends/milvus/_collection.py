@@ -95,6 +95,7 @@ class Collection:
         description = Description(self.name, self.connection.call("describe_collection", self.name))
         known = self._shared.layout
         if known is None or known.identity != description.identity:
+            self.connection.forget_schema(self.name)
             return self._engine(self.connection, description, self._terms_column)
         known.refresh(description)
         return known

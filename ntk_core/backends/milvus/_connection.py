@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import grpc
 from pymilvus import AsyncMilvusClient, MilvusClient, MilvusException
+from pymilvus.client.cache import GlobalCache
 
 from ntk_core._checks import number
 from ntk_core._errors import MilvusError, OptionError, show
@@ -106,6 +107,10 @@ class Connection:
 
         # An async client is tied to its first event loop, so ours lives on a loop of its own.
         return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
+
+    def forget_schema(self, collection: str) -> None:
+        """pymilvus remembers schemas by address, and a new Lite may get an earlier one's port."""
+        GlobalCache.schema.invalidate(self._config.address, self.database[1], collection)
 
     def close(self) -> None:
         """A client that the caller passed in stays open."""
