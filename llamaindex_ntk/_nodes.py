@@ -55,10 +55,8 @@ def to_chunk(node: Any, permission_keys: frozenset[str]) -> Chunk:
 
 def _dumped(node: BaseNode) -> dict[str, Any]:
     dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
-    # Not left to pydantic, which fails on a neighbour's metadata if that holds NumPy values.
-    dumped["relationships"] = {
-        NodeRelationship(kind).value: _link(to) for kind, to in node.relationships.items()
-    }
+    # Not as JSON, which fails on a neighbour's metadata if that holds NumPy values.
+    dumped["relationships"] = node.model_dump(include={"relationships"})["relationships"]
     if isinstance(node, IndexNode):
         dumped["obj"] = node.obj
     for name, resource in vars(node).items() if isinstance(node, Node) else ():
@@ -68,12 +66,6 @@ def _dumped(node: BaseNode) -> dict[str, Any]:
             if not all(map(math.isfinite, chain(*(resource.embeddings or {}).values()))):
                 raise ChunkError(f"The {name} of {show(node.node_id)} has NaN in an embedding.")
     return dumped
-
-
-def _link(related: Any) -> Any:
-    if isinstance(related, list):
-        return list(map(_link, related))
-    return related.model_dump(mode="json", include={"node_id", "node_type"})
 
 
 def to_node(hit: Hit, permission_keys: Collection[str]) -> BaseNode:

@@ -118,20 +118,19 @@ analyzer_named = cache(Analyzer)
 class Frequencies:
     """In how many chunks each word occurs."""
 
-    def __init__(self, analyzer: Analyzer) -> None:
-        self._analyzer, self._chunks = analyzer, 0
+    def __init__(self) -> None:
+        self._chunks = 0
         self._counts: Counter[int] = Counter()
 
-    def add(self, texts: Sequence[str]) -> None:
-        self._chunks += len(texts)
-        self._counts.update(self._analyzer.holders(texts))
+    def add(self, chunks: int, holders: Counter[int]) -> None:
+        self._chunks += chunks
+        self._counts.update(holders)
 
-    def remove(self, texts: Sequence[str]) -> None:
-        self._chunks -= len(texts)
-        self._counts.subtract(self._analyzer.holders(texts))
+    def remove(self, chunks: int, holders: Counter[int]) -> None:
+        self._chunks -= chunks
+        self._counts.subtract(holders)
 
-    def query(self, text: str) -> dict[int, float]:
-        words = self._analyzer.counts(text)
+    def query(self, words: Counter[int]) -> dict[int, float]:
         weights = {word: repeats * self._idf(word) for word, repeats in words.items()}
         return weights or {_EMPTY_QUERY: 1.0}
 

@@ -2,11 +2,13 @@
 
 import threading
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
 from pymilvus import DataType
@@ -121,7 +123,7 @@ class LiteLayout(Layout):
     def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
         if self._frequencies is None:
             self._frequencies = self._count_words(connection)
-        return list(map(self._frequencies.query, texts))
+        return [self._frequencies.query(self._analyzer.counts(text)) for text in texts]
 
     def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
         # Cosine vectors are stored at length 1; COSINE would normalise every row in every search.
@@ -130,12 +132,13 @@ class LiteLayout(Layout):
     def write(
         self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
     ) -> None:
-        permissions, texts = [], [record.text for record in records]
+        permissions = []
         for record, row in zip(records, rows, strict=True):
             access, others = self._split(record.terms)
             permissions.append(access)
             row[_TERMS] = " ".join(map(_mark, others))
         if self.keyword_column:
+            texts = [record.text for record in records]
             for row, weights in zip(rows, self._analyzer.weights(texts), strict=True):
                 row[_WORDS] = weights
         with self._changing(connection, [record.id for record in records]):
@@ -149,7 +152,7 @@ class LiteLayout(Layout):
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
             if self._frequencies is not None:
-                self._frequencies.add(texts)
+                self._frequencies.add(len(rows), Counter(chain(*(row[_WORDS] for row in rows))))
 
     def erase(self, connection: Connection, ids: list[str]) -> None:
         with self._changing(connection, ids):
@@ -166,7 +169,7 @@ class LiteLayout(Layout):
             if self._frequencies is not None:
                 chosen = f"{self.names.id} in {self.value(ids, {})}"
                 rows = connection.call("query", self.name, chosen, [self.names.content])
-                self._frequencies.remove([row[self.names.content] for row in rows])
+                self._frequencies.remove(len(rows), self._holders(rows))
             yield
 
     def _flush(self, connection: Connection) -> None:
@@ -191,11 +194,14 @@ class LiteLayout(Layout):
         return access, others
 
     def _count_words(self, connection: Connection) -> Frequencies:
-        # Splitting the text again is quicker than having pymilvus decode the sparse vector.
-        frequencies = Frequencies(self._analyzer)
+        frequencies = Frequencies()
         for rows in self._pages(connection, "", self.names.content):
-            frequencies.add([row[self.names.content] for row in rows])
+            frequencies.add(len(rows), self._holders(rows))
         return frequencies
+
+    def _holders(self, rows: list[Any]) -> Counter[int]:
+        # Splitting the text again is quicker than having pymilvus decode the sparse vector.
+        return self._analyzer.holders([row[self.names.content] for row in rows])
 
     def _load_wide_sets(self, connection: Connection) -> None:
         if self._access.is_complete:
