@@ -15,6 +15,7 @@ lint: .venv/.ready
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/.ready
 	$(INSTALL) --group bench
@@ -37,7 +38,7 @@ check-package: .venv/.ready
 
 constraints: .venv/.ready
 	$(BIN)/uv pip compile -q --universal --python-version 3.10 --no-header --no-annotate \
-		--all-extras --group dev --group bench pyproject.toml -o constraints.txt $(ARGS)
+		--all-extras --group dev --group bench --group mutation pyproject.toml -o constraints.txt $(ARGS)
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

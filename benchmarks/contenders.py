@@ -15,7 +15,7 @@ from workload import DIM, K, Workload, seconds
 import langchain_ntk
 import llamaindex_ntk
 from ntk_core import Subject
-from ntk_core.backends.milvus._connection import Connection
+from ntk_core._milvus.connection import Connection
 
 DOORS = ("LangChain", "LangChain async", "LlamaIndex", "LlamaIndex async")
 QUIET = {"dedicated": True, "grpc_options": {"grpc.keepalive_time_ms": 2**30}}

@@ -1,29 +1,28 @@
 """Many queries at once, each a run of its own to LangChain's callbacks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.callbacks import AsyncCallbackManager, CallbackManager
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import RunnableConfig, ensure_config
 
 from ntk_core import OptionError
 from ntk_core.adapter import Flow, together, unwrap, wait
 
-if TYPE_CHECKING:
-    from langchain_ntk._retriever import Configs, NTKRetriever
-
+Configs = RunnableConfig | Sequence[RunnableConfig] | None
 _AT_ONCE = 64
 
 
 def batch(
-    retriever: NTKRetriever,
+    retriever: BaseRetriever,
+    search: Callable[[str, RunnableConfig | None], Flow[list[Document]]],
     queries: Sequence[str],
     config: Configs,
-    return_exceptions: bool,
-    kwargs: dict[str, Any],
     *,
+    return_exceptions: bool,
+    verbose: bool,
     is_async: bool,
 ) -> Flow[list[Any]]:
     configs: list[Any] = list(config) if isinstance(config, Sequence) else [config] * len(queries)
@@ -31,7 +30,6 @@ def batch(
         raise OptionError(
             f"{len(queries)} queries need one config, or one each; got {len(configs)}."
         )
-    kwargs.pop("run_id", None)
 
     def tell(callback: Callable[..., Any], *args: Any, **named: Any) -> Flow[Any]:
         def call() -> Any:
@@ -43,18 +41,18 @@ def batch(
         config = ensure_config(handed)
         manager = (AsyncCallbackManager if is_async else CallbackManager).configure(
             config.get("callbacks"),
-            verbose=kwargs.get("verbose", False),
+            verbose=verbose,
             inheritable_tags=config.get("tags"),
             local_tags=retriever.tags,
             inheritable_metadata={**config.get("metadata", {}), **retriever._get_ls_params()},
             local_metadata=retriever.metadata,
         )
         if not manager.handlers:
-            return (yield from retriever._retrieve(query, handed, **kwargs))
+            return (yield from search(query, handed))
         name = config.get("run_name") or retriever.get_name()
         run = yield from tell(manager.on_retriever_start, None, query, name=name)
         try:
-            documents = yield from retriever._retrieve(query, handed, **kwargs)
+            documents = yield from search(query, handed)
         except Exception as error:
             yield from tell(run.on_retriever_error, error)
             raise

@@ -1,243 +1,618 @@
-"""LangChain's VectorStore interface."""
-
-from __future__ import annotations
+"""LangChain's VectorStore interface, on top of `Store`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
 from langchain_core.cross_encoders import BaseCrossEncoder
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.vectorstores import VectorStore
-from typing_extensions import Unpack
+from typing_extensions import Never, Self, Unpack
 
-from ntk_core import Chunk, ChunkError, Hit, OptionError, Results, Subject
+from langchain_ntk._documents import (
+    DIALECT,
+    SearchType,
+    documents_of,
+    options_for,
+    with_relevance,
+    with_scores,
+)
+from langchain_ntk._retriever import NTKRetriever, SubjectFrom
+from ntk_core import Chunk, OptionError, Rerank, SearchMode, Store, Subject, Where
 from ntk_core.adapter import (
-    BaseStore,
-    Embedder,
-    Flow,
-    Scope,
-    StoreOptions,
-    check_option_names,
-    in_step,
-    number,
-    one_of,
+    AuditHook,
+    Checks,
+    Consistency,
+    Dialect,
+    Ids,
+    PermissionsFrom,
+    SearchOptions,
+    TuningOptions,
+    Uri,
+    arguments,
+    check_keywords,
     show,
-    twins,
+    zip_columns,
 )
 
-if TYPE_CHECKING:
-    from langchain_ntk._retriever import NTKRetriever
-
-_BATCH_SIZE = "batch_size"  # LangChain's index() sends it; batches here are sized by bytes
 Scored = list[tuple[Document, float]]
+Metadatas = Iterable[Mapping[str, Any]]
 
 
-class NTKVectorStore(BaseStore, VectorStore):
-    """A Milvus collection in which every read runs as a subject. See `StoreOptions`.
+class NTKVectorStore(Store[Document, Document], VectorStore):
+    """A LangChain vector store on Milvus, in which every read runs as a subject.
 
-    Each search takes `subject`, `filter`, `mode`, `alpha`, `rerank`, `candidates` and `offset`.
+    It has all of `ntk_core.Store`'s methods too, and `help(Store)` explains each option.
+
+    Args:
+        embedding: The embedding model.
+        uri: A path that ends in .db for Milvus Lite ("./ntk.db"), or a server's URL.
+        collection_name: The first write creates it.
+        source_key: The metadata key that names a chunk's document. "source" by default.
+        models: What the model names in a chain refer to. A cross-encoder may be one.
+
+    Raises:
+        OptionError: An option is unknown, or has a bad value.
+        ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
+
+    Example:
+        >>> store = NTKVectorStore(LocalEmbeddings(), uri="./docs.db")
+        >>> store.add_documents([Document("Salary bands", metadata={"allowed_groups": "hr"})])
+        >>> store.similarity_search("pay", subject=Subject("alice", ["hr"]))
     """
 
-    _SOURCE_KEY = "source"
+    dialect: ClassVar[Dialect] = DIALECT
 
-    def __init__(self, embedding: Embeddings, **options: Unpack[StoreOptions]) -> None:
+    def __init__(
+        self,
+        embedding: Embeddings,
+        *,
+        uri: Uri | None = None,
+        token: str | None = None,
+        db_name: str | None = None,
+        client: Any = None,
+        collection_name: str = "documents",
+        timeout: float | None = None,
+        authorizer: Checks | None = None,
+        default_permissions: Mapping[str, Any] | None = None,
+        permissions_from: PermissionsFrom | None = None,
+        source_key: str | None = None,
+        audit: AuditHook | None = None,
+        embedding_name: str | None = None,
+        fields: Mapping[str, Any] | None = None,
+        analyzer: str | Mapping[str, Any] | None = None,
+        models: Mapping[str, Any] | None = None,
+        rerank: Rerank | None = None,
+        consistency_level: Consistency = "Strong",
+        ef: int = 100,
+        search_params: Mapping[str, Any] | None = None,
+        **unknown: Never,
+    ) -> None:
+        given = arguments(locals())
         if not hasattr(embedding, "embed_documents") or isinstance(embedding, type):
             raise OptionError(f"embedding must be a LangChain Embeddings; got {show(embedding)}.")
+        if isinstance(models, Mapping):
+            given["models"] = {name: _as_scorer(model) for name, model in models.items()}
+        super().__init__(**given)
         self._embedding = embedding
-        embedder = Embedder(
-            embedding.embed_query,
-            embedding.embed_documents,
-            getattr(embedding, "aembed_query", None),
-            getattr(embedding, "aembed_documents", None),
-        )
-        if isinstance(models := options.get("models"), Mapping):
-            options["models"] = {name: _as_scorer(model) for name, model in models.items()}
-        self._scope = Scope.open(embedder, options)
 
     @property
     def embeddings(self) -> Embeddings:
+        """The embedding model."""
         return self._embedding
 
-    def as_retriever(self, **kwargs: Any) -> NTKRetriever:
-        """Takes search options directly or in `search_kwargs`, and refuses any it does not know."""
-        from langchain_ntk._retriever import NTKRetriever  # which imports this module
+    def as_retriever(
+        self,
+        *,
+        search_type: SearchType = "similarity",
+        search_kwargs: Mapping[str, Any] | None = None,
+        subject: Subject | None = None,
+        subject_from: SubjectFrom | None = None,
+        filter: Where | None = None,
+        mode: SearchMode | None = None,
+        rerank: Rerank | None = None,
+        fetch_k: int | None = None,
+        name: str | None = None,
+        tags: list[str] | None = None,
+        metadata: dict[str, Any] | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> NTKRetriever:
+        """Make a retriever, which takes its subject from each call unless one is bound here.
 
-        return NTKRetriever(self, **{"tags": self._get_retriever_tags(), **kwargs})
+        The arguments are those of `NTKRetriever`.
 
-    def _from_hit(self, hit: Hit) -> Document:
-        return Document(id=hit.id, page_content=hit.text, metadata=hit.metadata)
+        Raises:
+            OptionError: An option is unknown. LangChain's own method would drop it silently.
 
-    def _to_chunk(self, item: Any, id: Any = None) -> Chunk:
-        if not isinstance(item, Document):
-            raise ChunkError(f"Expected a Document; got {show(item)}. For strings, use add_texts.")
-        return Chunk(item.id if id is None else id, item.page_content, item.metadata)
+        Example:
+            >>> retriever = store.as_retriever(k=5, mode="hybrid")
+            >>> retriever.invoke("pay", {"configurable": {"subject": bob}})
+        """
+        tags = tags or self._get_retriever_tags()
+        return NTKRetriever(self, **arguments(locals()))
 
     # Writing
 
-    def _add_documents(
-        self, documents: Iterable[Document], ids: Iterable[str] | None = None, **kwargs: Any
-    ) -> Flow[list[str]]:
-        """Add or replace. A list is checked whole before any is stored; an iterator streams."""
-        documents = [documents] if isinstance(documents, Document) else documents
-        return self._writing_as(kwargs, _BATCH_SIZE)._add(
-            in_step(self._to_chunk, documents, ids=ids)
-        )
+    def add_documents(
+        self,
+        documents: Iterable[Document],
+        ids: Ids | None = None,
+        *,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """Store documents, replacing any with the same ids. They can be found when this returns.
 
-    def _add_texts(
+        Args:
+            documents: A list is checked whole before any of it is embedded. An iterator streams.
+            ids: One for each, in place of the documents' own.
+            subject: Makes them this subject's private uploads, as a view does.
+            batch_size: Ignored. LangChain's `index()` sends it.
+
+        Returns:
+            Their ids.
+
+        Raises:
+            MissingPermissionsError: A document does not say who may read it.
+            NTKError: As for `add`. After any failure, `.stored` has the ids that were stored.
+
+        Example:
+            >>> store.add_documents([Document("Pay day", metadata={"allowed_groups": "*"})])
+        """
+        return self.add(self._with_ids(documents, ids, unknown), subject=subject)
+
+    async def aadd_documents(
+        self,
+        documents: Iterable[Document],
+        ids: Ids | None = None,
+        *,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """The async form of `add_documents`, with the same arguments, result and errors."""
+        return await self.aadd(self._with_ids(documents, ids, unknown), subject=subject)
+
+    def add_texts(
         self,
         texts: Iterable[str],
-        metadatas: Iterable[Mapping[str, Any]] | None = None,
+        metadatas: Metadatas | None = None,
         *,
-        ids: Iterable[str] | None = None,
-        **kwargs: Any,
-    ) -> Flow[list[str]]:
-        """Like `add_documents`."""
-        return self._add_embeddings(texts, None, metadatas, ids=ids, **kwargs)
+        ids: Ids | None = None,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """Store texts, as `add_documents` stores documents, with the same result and errors.
 
-    def _add_embeddings(
+        Args:
+            texts: The chunks' texts.
+            metadatas: The metadata of each, with its permissions.
+            ids: One for each. Without them, each gets a new one.
+            subject: Makes them this subject's private uploads, as a view does.
+            batch_size: Ignored.
+        """
+        return self.add(_as_chunks(texts, None, metadatas, ids, unknown), subject=subject)
+
+    async def aadd_texts(
+        self,
+        texts: Iterable[str],
+        metadatas: Metadatas | None = None,
+        *,
+        ids: Ids | None = None,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """The async form of `add_texts`, with the same arguments, result and errors."""
+        return await self.aadd(_as_chunks(texts, None, metadatas, ids, unknown), subject=subject)
+
+    def add_embeddings(
         self,
         texts: Iterable[str],
         embeddings: Iterable[Sequence[float]] | None,
-        metadatas: Iterable[Mapping[str, Any]] | None = None,
+        metadatas: Metadatas | None = None,
         *,
-        ids: Iterable[str] | None = None,
-        **kwargs: Any,
-    ) -> Flow[list[str]]:
-        """Like `add_texts`, with vectors that you already have."""
-        chunks = in_step(
-            lambda text, id, given, vector: Chunk(id, text, {} if given is None else given, vector),
-            texts,
-            ids=ids,
-            metadatas=metadatas,
-            embeddings=embeddings,
-        )
-        return self._writing_as(kwargs, _BATCH_SIZE)._add(chunks)
+        ids: Ids | None = None,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """Store texts as `add_texts` does, with the `embeddings` that you have for them."""
+        return self.add(_as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject)
 
-    def _delete(
-        self, ids: Iterable[str] | None = None, *, filter: Any = None, **kwargs: Any
-    ) -> Flow[bool]:
-        """Delete by id, by filter, or where both hold. Unknown ids are ignored."""
-        yield from self._writing_as(kwargs)._remove(ids, filter)
+    async def aadd_embeddings(
+        self,
+        texts: Iterable[str],
+        embeddings: Iterable[Sequence[float]] | None,
+        metadatas: Metadatas | None = None,
+        *,
+        ids: Ids | None = None,
+        subject: Subject | None = None,
+        batch_size: int | None = None,
+        **unknown: Never,
+    ) -> list[str]:
+        """The async form of `add_embeddings`, with the same arguments, result and errors."""
+        return await self.aadd(
+            _as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject
+        )
+
+    def delete(
+        self,
+        ids: Ids | None = None,
+        *,
+        filter: Where | None = None,
+        subject: Subject | None = None,
+        **unknown: Never,
+    ) -> bool:
+        """Delete chunks by id, by filter, or where both hold. Unknown ids are ignored.
+
+        Args:
+            ids: One id or several.
+            filter: A condition on metadata.
+            subject: Deletes only this subject's uploads, as a view does.
+
+        Returns:
+            True, which is what LangChain's `index()` looks for.
+
+        Raises:
+            OptionError: Neither ids nor a filter is given.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: A subject asked to delete a shared chunk.
+        """
+        check_keywords(unknown, "option", ("filter", "subject"))
+        super().delete(ids, filter=filter, subject=subject)
         return True
 
-    add_documents, aadd_documents = twins(_add_documents)
-    add_texts, aadd_texts = twins(_add_texts)
-    add_embeddings, aadd_embeddings = twins(_add_embeddings)
-    delete, adelete = twins(_delete)
+    async def adelete(
+        self,
+        ids: Ids | None = None,
+        *,
+        filter: Where | None = None,
+        subject: Subject | None = None,
+        **unknown: Never,
+    ) -> bool:
+        """The async form of `delete`, with the same arguments, result and errors."""
+        check_keywords(unknown, "option", ("filter", "subject"))
+        await super().adelete(ids, filter=filter, subject=subject)
+        return True
 
     @classmethod
     def from_texts(
         cls,
         texts: Iterable[str],
         embedding: Embeddings,
-        metadatas: Iterable[Mapping[str, Any]] | None = None,
+        metadatas: Metadatas | None = None,
         *,
-        ids: Iterable[str] | None = None,
-        **kwargs: Any,
-    ) -> NTKVectorStore:
-        """Open a store with these options, and add the texts."""
-        store = cls(embedding, **kwargs)
+        ids: Ids | None = None,
+        **options: Any,
+    ) -> Self:
+        """Open a store with the constructor's `options`, call `add_texts`, and return the store."""
+        store = cls(embedding, **options)
         store.add_texts(texts, metadatas, ids=ids)
         return store
 
     # Reading
 
-    def _get_by_ids(
+    def get_by_ids(
         self, ids: Sequence[str], /, *, subject: Subject | None = None
-    ) -> Flow[list[Document]]:
-        """A hidden id looks just like an unknown one: it is left out."""
-        hits = yield from self._get([] if ids is None else ids, subject=subject)
-        return list(map(self._from_hit, hits))
+    ) -> list[Document]:
+        """Fetch the documents with these ids that the subject may read.
 
-    def _search_of_type(
-        self, query: str | None, search_type: str, **kwargs: Any
-    ) -> Flow[list[Document]]:
-        """Search as `search_type` says: "similarity", "similarity_score_threshold" or "mmr"."""
-        check_search_type(search_type, kwargs)
-        if search_type == "mmr":
-            defaults = {"candidates": kwargs.pop("fetch_k", 20), "lambda_mult": 0.5}
-            kwargs = defaults | {name: value for name, value in kwargs.items() if value is not None}
-        return list(map(self._from_hit, (yield from self._find(query, **kwargs))))
+        A hidden id is left out, just as an unknown one is.
 
-    def _similarity_search(self, query: str, k: int = 4, **kwargs: Any) -> Flow[list[Document]]:
-        """The top `k` that the subject may read."""
-        return self._search_of_type(query, "similarity", k=k, **kwargs)
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        return self.get([] if ids is None else ids, subject=subject)
 
-    def _similarity_search_by_vector(
-        self, embedding: Sequence[float], k: int = 4, **kwargs: Any
-    ) -> Flow[list[Document]]:
-        """Like `similarity_search`, from a vector."""
-        return self._search_of_type(None, "similarity", vector=embedding, k=k, **kwargs)
+    async def aget_by_ids(
+        self, ids: Sequence[str], /, *, subject: Subject | None = None
+    ) -> list[Document]:
+        """The async form of `get_by_ids`, with the same arguments, result and errors."""
+        return await self.aget([] if ids is None else ids, subject=subject)
 
-    def _similarity_search_with_score(self, query: str, k: int = 4, **kwargs: Any) -> Flow[Scored]:
-        """With raw final scores, where higher is better: cosine, BM25, RRF or a chain's own."""
-        return self._scored((yield from self._find(query, k=k, **kwargs)))
+    def similarity_search(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """Search what the subject may read.
 
-    def _similarity_search_with_score_by_vector(
-        self, embedding: Sequence[float], k: int = 4, **kwargs: Any
-    ) -> Flow[Scored]:
-        """Like `similarity_search_with_score`, from a vector."""
-        return self._scored((yield from self._find(None, vector=embedding, k=k, **kwargs)))
+        Args:
+            query: The text to search for.
+            k: How many documents to return.
+            subject: Who is asking. A view supplies it.
+            filter: A condition on metadata, such as `{"year": {"$gte": 2024}}`.
+            mode: By "vector", by "keyword", or "hybrid".
+            rerank: A chain that reorders the candidates.
+            **options: Any other option of `find`, such as `offset` or `alpha`.
 
-    def _with_relevance(self, query: str, k: int = 4, **kwargs: Any) -> Flow[Scored]:
-        """With scores in 0..1 that never rise down the list."""
-        results = yield from self._find(query, k=k, **kwargs)
-        return list(zip(map(self._from_hit, results), results.relevance, strict=True))
+        Returns:
+            The documents, best first, without their permissions.
 
-    def _max_marginal_relevance_search(
-        self, query: str, k: int = 4, fetch_k: int = 20, lambda_mult: float = 0.5, **kwargs: Any
-    ) -> Flow[list[Document]]:
-        """`k` varied documents out of the `fetch_k` best that the subject may read."""
-        return self._search_of_type(
-            query, "mmr", k=k, fetch_k=fetch_k, lambda_mult=lambda_mult, **kwargs
-        )
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+            InputError: An option, the filter or the chain is bad.
 
-    def _max_marginal_relevance_search_by_vector(
+        Example:
+            >>> store.similarity_search("parental leave", k=5, subject=bob, mode="hybrid")
+        """
+        return documents_of(self.find(**_find_arguments(locals())))
+
+    async def asimilarity_search(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """The async form of `similarity_search`, with the same arguments, result and errors."""
+        return documents_of(await self.afind(**_find_arguments(locals())))
+
+    def similarity_search_by_vector(
+        self,
+        embedding: Sequence[float],
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """Search by an `embedding` that you have, and return the best documents.
+
+        The other arguments, and the errors, are those of `similarity_search`.
+        """
+        return documents_of(self.find(**_find_arguments(locals())))
+
+    async def asimilarity_search_by_vector(
+        self,
+        embedding: Sequence[float],
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """The async form of `similarity_search_by_vector`."""
+        return documents_of(await self.afind(**_find_arguments(locals())))
+
+    def similarity_search_with_score(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """Search as `similarity_search` does, with the same arguments and errors.
+
+        Returns:
+            Each document with its raw score: cosine, BM25, RRF or a chain's. Higher is better.
+        """
+        return with_scores(self.find(**_find_arguments(locals())))
+
+    async def asimilarity_search_with_score(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """The async form of `similarity_search_with_score`."""
+        return with_scores(await self.afind(**_find_arguments(locals())))
+
+    def similarity_search_with_score_by_vector(
+        self,
+        embedding: Sequence[float],
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """Search by an `embedding` that you have, and return each document with its raw score.
+
+        The other arguments, and the errors, are those of `similarity_search`.
+        """
+        return with_scores(self.find(**_find_arguments(locals())))
+
+    async def asimilarity_search_with_score_by_vector(
+        self,
+        embedding: Sequence[float],
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """The async form of `similarity_search_with_score_by_vector`."""
+        return with_scores(await self.afind(**_find_arguments(locals())))
+
+    def similarity_search_with_relevance_scores(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """Search as `similarity_search` does, with the same arguments and errors.
+
+        Returns:
+            Each document with a relevance in 0..1 that never rises down the list.
+        """
+        return with_relevance(self.find(**_find_arguments(locals())))
+
+    async def asimilarity_search_with_relevance_scores(
+        self,
+        query: str,
+        k: int = 4,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> Scored:
+        """The async form of `similarity_search_with_relevance_scores`."""
+        return with_relevance(await self.afind(**_find_arguments(locals())))
+
+    def max_marginal_relevance_search(
+        self,
+        query: str,
+        k: int = 4,
+        fetch_k: int = 20,
+        lambda_mult: float = 0.5,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """Return `k` varied documents out of the `fetch_k` best that the subject may read.
+
+        `lambda_mult` runs from 0 (all variety) to 1 (all relevance).
+        The other arguments, and the errors, are those of `similarity_search`.
+        """
+        return documents_of(self.find(**_find_arguments(locals(), "mmr")))
+
+    async def amax_marginal_relevance_search(
+        self,
+        query: str,
+        k: int = 4,
+        fetch_k: int = 20,
+        lambda_mult: float = 0.5,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """The async form of `max_marginal_relevance_search`."""
+        return documents_of(await self.afind(**_find_arguments(locals(), "mmr")))
+
+    def max_marginal_relevance_search_by_vector(
         self,
         embedding: Sequence[float],
         k: int = 4,
         fetch_k: int = 20,
         lambda_mult: float = 0.5,
-        **kwargs: Any,
-    ) -> Flow[list[Document]]:
-        """Like `max_marginal_relevance_search`, from a vector."""
-        options = {"k": k, "fetch_k": fetch_k, "lambda_mult": lambda_mult, **kwargs}
-        return self._search_of_type(None, "mmr", vector=embedding, **options)
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """Search as `max_marginal_relevance_search` does, by an `embedding` that you have."""
+        return documents_of(self.find(**_find_arguments(locals(), "mmr")))
 
-    def _scored(self, results: Results) -> Scored:
-        return [(self._from_hit(hit), hit.score) for hit in results]
+    async def amax_marginal_relevance_search_by_vector(
+        self,
+        embedding: Sequence[float],
+        k: int = 4,
+        fetch_k: int = 20,
+        lambda_mult: float = 0.5,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[TuningOptions],
+    ) -> list[Document]:
+        """The async form of `max_marginal_relevance_search_by_vector`."""
+        return documents_of(await self.afind(**_find_arguments(locals(), "mmr")))
 
-    get_by_ids, aget_by_ids = twins(_get_by_ids)
-    search, asearch = twins(_search_of_type)
-    similarity_search, asimilarity_search = twins(_similarity_search)
-    similarity_search_by_vector, asimilarity_search_by_vector = twins(_similarity_search_by_vector)
-    similarity_search_with_score, asimilarity_search_with_score = twins(
-        _similarity_search_with_score
-    )
-    similarity_search_with_score_by_vector, asimilarity_search_with_score_by_vector = twins(
-        _similarity_search_with_score_by_vector
-    )
-    similarity_search_with_relevance_scores, asimilarity_search_with_relevance_scores = twins(
-        _with_relevance
-    )
-    max_marginal_relevance_search, amax_marginal_relevance_search = twins(
-        _max_marginal_relevance_search
-    )
-    max_marginal_relevance_search_by_vector, amax_marginal_relevance_search_by_vector = twins(
-        _max_marginal_relevance_search_by_vector
-    )
+    def search(
+        self,
+        query: str,
+        search_type: SearchType,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        fetch_k: int | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> list[Document]:
+        """Search as `search_type` says: "similarity", "similarity_score_threshold" or "mmr".
+
+        The other arguments, and the errors, are those of `similarity_search`.
+        """
+        return documents_of(self.find(**_find_arguments(locals(), search_type)))
+
+    async def asearch(
+        self,
+        query: str,
+        search_type: SearchType,
+        *,
+        subject: Subject | None = None,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        fetch_k: int | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> list[Document]:
+        """The async form of `search`, with the same arguments, result and errors."""
+        return documents_of(await self.afind(**_find_arguments(locals(), search_type)))
+
+    def _with_ids(self, documents: Any, ids: Any, unknown: Mapping[str, Any]) -> Iterable[Any]:
+        def chunk(document: Any, id: Any) -> Chunk:
+            made = self.dialect.to_chunk(document, self)
+            return made if id is None else Chunk(id, made.text, made.metadata)
+
+        check_keywords(unknown, "option", ("ids", "subject"))
+        return zip_columns(chunk, documents, ids=ids)
 
 
-def check_search_type(search_type: Any, options: Mapping[str, Any]) -> None:
-    if search_type in ("hybrid", "keyword"):
-        raise OptionError(
-            f"{search_type!r} is a mode, not a search_type: pass mode={search_type!r}."
-        )
-    one_of(search_type, "search_type", ("similarity", "similarity_score_threshold", "mmr"))
-    check_option_names(options, *["fetch_k"] * (search_type == "mmr"))
-    if search_type == "similarity_score_threshold":
-        number(options.get("score_threshold"), "This search_type's score_threshold", -1, 1)
+def _as_chunks(
+    texts: Any, vectors: Any, metadatas: Any, ids: Any, unknown: Mapping[str, Any]
+) -> Iterable[Any]:
+    def chunk(text: str, id: Any, metadata: Any, vector: Any) -> Chunk:
+        return Chunk(id, text, {} if metadata is None else metadata, vector)
+
+    check_keywords(unknown, "option", ("ids", "metadatas", "subject"))
+    return zip_columns(chunk, texts, ids=ids, metadatas=metadatas, embeddings=vectors)
+
+
+def _find_arguments(names: Mapping[str, Any], search_type: str = "similarity") -> dict[str, Any]:
+    """From the `locals()` of one of LangChain's search methods to the arguments of `find`."""
+    given = arguments(names, "query", "embedding", "search_type")
+    if "embedding" in names:
+        given["vector"] = names["embedding"]
+    return {"query": names.get("query"), **options_for(search_type, given)}
 
 
 def _as_scorer(model: Any) -> Any:

@@ -6,8 +6,10 @@ from typing import Any
 from llama_index.core.vector_stores.types import FilterCondition, MetadataFilter, MetadataFilters
 from llama_index.core.vector_stores.types import FilterOperator as Op
 
-from ntk_core import And, Contains, Exists, Filter, In, Not, Or, Range
-from ntk_core.adapter import NESTING, SOURCE_KEY, at_most, is_many
+from ntk_core import And, Contains, Exists, Filter, In, Not, Or, Range, Where
+from ntk_core.adapter import NESTING, SOURCE_KEY, AnySpelling, at_most, is_many
+
+Filters = MetadataFilters | MetadataFilter | Where
 
 _CONDITIONS = {FilterCondition.AND: And, FilterCondition.OR: Or, FilterCondition.NOT: Not}
 _TESTS: dict[Op, Callable[[str, Any], Filter]] = {
@@ -47,5 +49,5 @@ def _leaf(key: str, operator: Op, value: Any) -> Filter:
         return Not(_leaf(key, _NEGATIONS[operator], value))
     keys = (key, SOURCE_KEY) if key in _SOURCE_ALIASES else (key,)
     if operator == Op.IS_EMPTY:
-        return Not(*(Exists(one, filled=True) for one in keys))
-    return Or(*(_TESTS[operator](one, value) for one in keys))
+        return Not(AnySpelling(*(Exists(one, filled=True) for one in keys)))
+    return AnySpelling(*(_TESTS[operator](one, value) for one in keys))

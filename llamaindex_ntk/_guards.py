@@ -10,7 +10,7 @@ from pydantic import Field, PrivateAttr
 from llamaindex_ntk._nodes import hide
 from llamaindex_ntk._store import NTKVectorStore
 from ntk_core import Subject
-from ntk_core.adapter import ACL_KEYS, Flow, key_names, twins
+from ntk_core.adapter import ACL_KEYS, LOADER_KEYS, key_names, looks_like_permissions
 
 
 class HidePermissions(TransformComponent):
@@ -18,14 +18,16 @@ class HidePermissions(TransformComponent):
 
     A metadata extractor ignores this unless it is given `metadata_mode=MetadataMode.LLM`.
 
-    With another authorizer than the default, pass `store.permission_keys`.
+    Args:
+        keys: With another authorizer than the default, `store.permission_keys`. The access lists,
+            and any key that looks like one, are always hidden.
     """
 
     keys: list[str] = Field(default_factory=list)
 
     def __init__(self, keys: Iterable[str] = ()) -> None:
         super().__init__()
-        self.keys = sorted(ACL_KEYS.union(key_names(keys)))
+        self.keys = sorted(ACL_KEYS.union(LOADER_KEYS, key_names(keys)))
 
     @classmethod
     def class_name(cls) -> str:
@@ -33,7 +35,9 @@ class HidePermissions(TransformComponent):
 
     def __call__(self, nodes: Sequence[BaseNode], **kwargs: Any) -> Sequence[BaseNode]:
         for node in nodes:
-            hide(node, self.keys)
+            # Those that it has, and the lists in any case, since a later step may add one.
+            present = [k for k in node.metadata if k in self.keys or looks_like_permissions(k)]
+            hide(node, [key for key in self.keys if key not in LOADER_KEYS] + present)
         return nodes
 
 
@@ -41,6 +45,10 @@ class RecheckPermissions(BaseNodePostprocessor):
     """Swaps each node for its stored copy, and drops those that are unknown or now forbidden.
 
     Put it after anything that fetches from a docstore, and before anything that edits text.
+
+    Args:
+        store: The store that holds the nodes, or a view of it.
+        subject: Who is asking, unless the view says.
     """
 
     _store: NTKVectorStore = PrivateAttr()
@@ -53,15 +61,19 @@ class RecheckPermissions(BaseNodePostprocessor):
     def class_name(cls) -> str:
         return "RecheckPermissions"
 
-    def _recheck(
+    def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
-    ) -> Flow[list[NodeWithScore]]:
-        found = yield from self._store._get_nodes([node.node_id for node in nodes])
-        stored = {node.node_id: node for node in found}
-        return [
-            NodeWithScore(node=stored[n.node_id], score=n.score)
-            for n in nodes
-            if n.node_id in stored
-        ]
+    ) -> list[NodeWithScore]:
+        return _swapped(nodes, self._store.get_nodes([node.node_id for node in nodes]))
 
-    _postprocess_nodes, _apostprocess_nodes = twins(_recheck)
+    async def _apostprocess_nodes(
+        self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
+    ) -> list[NodeWithScore]:
+        return _swapped(nodes, await self._store.aget_nodes([node.node_id for node in nodes]))
+
+
+def _swapped(nodes: list[NodeWithScore], readable: list[BaseNode]) -> list[NodeWithScore]:
+    stored = {node.node_id: node for node in readable}
+    return [
+        NodeWithScore(node=stored[n.node_id], score=n.score) for n in nodes if n.node_id in stored
+    ]

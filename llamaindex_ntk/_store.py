@@ -1,10 +1,8 @@
-"""LlamaIndex's vector store interface."""
+"""LlamaIndex's vector store interface, on top of `Store`."""
 
-from collections.abc import Iterable
-from functools import partial
-from typing import Any, ClassVar
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, NoReturn
 
-from llama_index.core import Settings
 from llama_index.core.base.embeddings.base import BaseEmbedding
 from llama_index.core.schema import BaseNode
 from llama_index.core.vector_stores.types import (
@@ -12,158 +10,282 @@ from llama_index.core.vector_stores.types import (
     VectorStoreQuery,
     VectorStoreQueryResult,
 )
-from pydantic import PrivateAttr
-from typing_extensions import Unpack
+from typing_extensions import Never, Self, Unpack
 
-from llamaindex_ntk._filters import to_filter
+from llamaindex_ntk._embedding import embedder_for
+from llamaindex_ntk._filters import Filters, to_filter
 from llamaindex_ntk._nodes import to_chunk, to_node
-from ntk_core import Chunk, Hit, In, OptionError, Subject
+from llamaindex_ntk._queries import QueryOptions, find_arguments
+from ntk_core import Rerank, Results, SearchMode, Store, Subject
 from ntk_core.adapter import (
     SOURCE_KEY,
-    BaseStore,
-    Embedder,
-    Flow,
-    Scope,
-    StoreOptions,
-    check_option_names,
+    AuditHook,
+    Checks,
+    Consistency,
+    Dialect,
+    Ids,
+    PermissionsFrom,
+    Uri,
+    arguments,
+    check_keywords,
     chunk_id,
-    chunk_ids,
-    in_step,
-    layered,
-    one_of,
-    twins,
 )
 
-_MODES = {
-    "default": "vector",
-    "mmr": "vector",
-    "hybrid": "hybrid",
-    "sparse": "keyword",
-    "text_search": "keyword",
-}
-_MMR_OPTIONS = ("mmr_threshold", "mmr_prefetch_k", "mmr_prefetch_factor")
 
+# Pydantic must come before a generic base. So where both have a method, this class picks.
+class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
+    """A LlamaIndex vector store on Milvus, in which every read runs as a subject.
 
-class NTKVectorStore(BaseStore, BasePydanticVectorStore):
-    """A Milvus collection in which every read runs as a subject. See `StoreOptions`.
+    It has all of `ntk_core.Store`'s methods too, and `help(Store)` explains each option.
 
-    An index embeds for itself. `embed_model` is for the store's own methods that take text, such
-    as `find_and_rerank`, and for nodes without an embedding; it defaults to `Settings.embed_model`.
+    Args:
+        embed_model: For the store's own methods that take text, such as `find`, and for nodes
+            without an embedding. `Settings.embed_model` by default. An index embeds for itself.
+        uri: A path that ends in .db for Milvus Lite ("./ntk.db"), or a server's URL.
+        collection_name: The first write creates it.
+        source_key: The metadata key that names a node's document, in place of its `ref_doc_id`.
+
+    Raises:
+        OptionError: An option is unknown, or has a bad value.
+        ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
+
+    Example:
+        >>> store = NTKVectorStore(uri="./docs.db", embed_model=LocalEmbedding())
+        >>> store.add([TextNode(text="Salary bands", metadata={"allowed_groups": "hr"})])
+        >>> NTKRetriever(store, subject=Subject("alice", ["hr"])).retrieve("pay")
     """
 
     stores_text: bool = True
-    _SOURCE_KEY: ClassVar[str] = SOURCE_KEY
-    _scope: Scope = PrivateAttr()  # private, so that no dump holds the token or the subject
+    dialect: ClassVar[Dialect] = Dialect(SOURCE_KEY, to_chunk, to_node, to_filter)
 
     def __init__(
-        self, *, embed_model: BaseEmbedding | None = None, **options: Unpack[StoreOptions]
+        self,
+        *,
+        embed_model: BaseEmbedding | None = None,
+        uri: Uri | None = None,
+        token: str | None = None,
+        db_name: str | None = None,
+        client: Any = None,
+        collection_name: str = "documents",
+        timeout: float | None = None,
+        authorizer: Checks | None = None,
+        default_permissions: Mapping[str, Any] | None = None,
+        permissions_from: PermissionsFrom | None = None,
+        source_key: str | None = None,
+        audit: AuditHook | None = None,
+        embedding_name: str | None = None,
+        fields: Mapping[str, Any] | None = None,
+        analyzer: str | Mapping[str, Any] | None = None,
+        models: Mapping[str, Any] | None = None,
+        rerank: Rerank | None = None,
+        consistency_level: Consistency = "Strong",
+        ef: int = 100,
+        search_params: Mapping[str, Any] | None = None,
+        **unknown: Never,
     ) -> None:
+        options = arguments(locals(), "embed_model")
         BasePydanticVectorStore.__init__(self, stores_text=True)
-        self._scope = Scope.open(embedder_for(embed_model), options)
+        Store.__init__(self, embedder_for(embed_model), **options)
+        self._has_own_model = embed_model is not None
 
     @classmethod
     def class_name(cls) -> str:
+        """The name under which LlamaIndex knows this class."""
         return "NTKVectorStore"
 
     @property
     def client(self) -> Any:
-        """The MilvusClient, which checks nothing. A subject's view has none."""
-        return None if self._scope.subject else self._scope.collection.connection.client
+        """The `MilvusClient`, which checks nothing. A subject's view has None."""
+        return super(BasePydanticVectorStore, self).client
 
-    def _from_hit(self, hit: Hit) -> BaseNode:
-        return to_node(hit, self.permission_keys)
-
-    def _to_chunk(self, item: Any) -> Chunk:
-        return to_chunk(item, self.permission_keys)
-
-    def _to_filter(self, filter: Any) -> Any:
-        return to_filter(filter)
-
-    def _add_nodes(self, nodes: Iterable[BaseNode], **kwargs: Any) -> Flow[list[str]]:
-        """Add or replace. A list is checked whole before any is stored; an iterator streams."""
-        nodes = [nodes] if isinstance(nodes, BaseNode) else nodes
-        chunks = in_step(partial(to_chunk, permission_keys=self.permission_keys), nodes)
-        # An index passes its own constructor's keywords on to here.
-        return self._writing_as(kwargs, "show_progress")._add(chunks)
-
-    def _delete(self, ref_doc_id: str, **kwargs: Any) -> Flow[None]:
-        """Delete a source document, as `replace_source` would. An unknown id is ignored."""
-        yield from self._writing_as(kwargs)._replace_source(chunk_id(ref_doc_id), [])
-
-    def _delete_nodes(
-        self, node_ids: Iterable[str] | None = None, filters: Any = None, **kwargs: Any
-    ) -> Flow[None]:
-        """Delete by id, by filter, or where both hold."""
-        return self._writing_as(kwargs)._remove(node_ids, filters)
-
-    def _clear(self) -> Flow[None]:
-        """Delete everything. On a subject's view: everything that the subject uploaded."""
-        return self._remove_all()
-
-    def _get_nodes(
+    def add(
         self,
-        node_ids: Iterable[str] | None = None,
-        filters: Any = None,
+        nodes: Iterable[BaseNode],
         *,
         subject: Subject | None = None,
-    ) -> Flow[list[BaseNode]]:
-        """A hidden id looks just like an unknown one: it is left out."""
-        return list(map(self._from_hit, (yield from self._get(node_ids, filters, subject))))
+        show_progress: bool = False,
+        **unknown: Never,
+    ) -> list[str]:
+        """Store nodes, replacing those with the same ids and older versions of their documents.
 
-    def _query(self, query: VectorStoreQuery, **kwargs: Any) -> Flow[VectorStoreQueryResult]:
-        """Takes `subject` and any search option, as an index's `vector_store_kwargs` sends them."""
-        check_option_names(kwargs, *_MMR_OPTIONS)
-        results = yield from self._find(query.query_str, **self._options(query, kwargs))
-        nodes = list(map(self._from_hit, results))
+        Args:
+            nodes: A list is checked whole before any of it is stored. An iterator streams.
+            subject: Makes them this subject's private uploads, as a view does.
+            show_progress: Ignored. An index passes its own keywords on to here.
+
+        Returns:
+            Their ids.
+
+        Raises:
+            MissingPermissionsError: A node does not say who may read it.
+            InvalidPermissionsError: A node was embedded with its permissions in its text.
+            NTKError: After any failure, `.stored` has the ids that were stored.
+        """
+        check_keywords(unknown, "option", ("subject",))
+        return Store.add(self, nodes, subject=subject)
+
+    async def async_add(
+        self,
+        nodes: Iterable[BaseNode],
+        *,
+        subject: Subject | None = None,
+        show_progress: bool = False,
+        **unknown: Never,
+    ) -> list[str]:
+        """The async form of `add`, with the same arguments, result and errors."""
+        check_keywords(unknown, "option", ("subject",))
+        return await self.aadd(nodes, subject=subject)
+
+    def delete(self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never) -> None:
+        """Delete all nodes of a source document. An unknown id is ignored.
+
+        Args:
+            ref_doc_id: The document's id.
+            subject: Deletes this subject's upload of that id, as a view does.
+
+        Raises:
+            ForbiddenError: Several tenants have such a document, or it is not the caller's.
+        """
+        check_keywords(unknown, "option", ("subject",))
+        self._writing_as(subject).replace_source(chunk_id(ref_doc_id), [], key=SOURCE_KEY)
+
+    async def adelete(
+        self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never
+    ) -> None:
+        """The async form of `delete`, with the same arguments, result and errors."""
+        check_keywords(unknown, "option", ("subject",))
+        await self._writing_as(subject).areplace_source(chunk_id(ref_doc_id), [], key=SOURCE_KEY)
+
+    def delete_nodes(
+        self,
+        node_ids: Ids | None = None,
+        filters: Filters | None = None,
+        *,
+        subject: Subject | None = None,
+        **unknown: Never,
+    ) -> None:
+        """Delete nodes by id, by filter, or where both hold. Unknown ids are ignored.
+
+        Args:
+            node_ids: One id or several.
+            filters: `MetadataFilters`, or one of ntk's own.
+            subject: Deletes only this subject's uploads, as a view does.
+
+        Raises:
+            OptionError: Neither ids nor a filter is given.
+            FilterError: The filter is empty, or negates a key that no node has.
+            ForbiddenError: A subject asked to delete a shared node.
+        """
+        check_keywords(unknown, "option", ("subject",))
+        Store.delete(self, node_ids, filter=to_filter(filters), subject=subject)
+
+    async def adelete_nodes(
+        self,
+        node_ids: Ids | None = None,
+        filters: Filters | None = None,
+        *,
+        subject: Subject | None = None,
+        **unknown: Never,
+    ) -> None:
+        """The async form of `delete_nodes`, with the same arguments, result and errors."""
+        check_keywords(unknown, "option", ("subject",))
+        await Store.adelete(self, node_ids, filter=to_filter(filters), subject=subject)
+
+    def clear(self) -> None:
+        """Delete every node. On a subject's view: every node that the subject uploaded."""
+        Store.clear(self)
+
+    async def aclear(self) -> None:
+        """The async form of `clear`, with the same arguments, result and errors."""
+        await Store.aclear(self)
+
+    def get_nodes(
+        self,
+        node_ids: Ids | None = None,
+        filters: Filters | None = None,
+        *,
+        subject: Subject | None = None,
+    ) -> list[BaseNode]:
+        """Fetch nodes by id, by filter, or where both hold.
+
+        Args:
+            node_ids: One id or several. With None, all that pass the filters.
+            filters: `MetadataFilters`, or one of ntk's own.
+            subject: Who is asking. A view supplies it.
+
+        Returns:
+            Those that the subject may read. A hidden id is left out, just as an unknown one is.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        return self.get(node_ids, to_filter(filters), subject=subject)
+
+    async def aget_nodes(
+        self,
+        node_ids: Ids | None = None,
+        filters: Filters | None = None,
+        *,
+        subject: Subject | None = None,
+    ) -> list[BaseNode]:
+        """The async form of `get_nodes`, with the same arguments, result and errors."""
+        return await self.aget(node_ids, to_filter(filters), subject=subject)
+
+    def query(
+        self,
+        query: VectorStoreQuery,
+        *,
+        subject: Subject | None = None,
+        filter: Filters | None = None,
+        mode: SearchMode | None = None,
+        rerank: Rerank | None = None,
+        **options: Unpack[QueryOptions],
+    ) -> VectorStoreQueryResult:
+        """Search for an index, whose `vector_store_kwargs` arrive here as keywords.
+
+        Args:
+            query: What the index asks for.
+            subject: Who is asking. A view supplies it.
+            filter: Added to the query's own.
+            mode: In place of the query's mode.
+            rerank: A chain that reorders the candidates.
+            **options: Any other option of `find`, and LlamaIndex's for MMR.
+
+        Returns:
+            The nodes that the subject may read, best first, with their relevance in 0..1.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+            InputError: An option, the filter or the chain is bad.
+        """
+        given = arguments(locals(), "query")
+        return self._result(self.find(**find_arguments(query, given)))
+
+    async def aquery(
+        self,
+        query: VectorStoreQuery,
+        *,
+        subject: Subject | None = None,
+        filter: Filters | None = None,
+        mode: SearchMode | None = None,
+        rerank: Rerank | None = None,
+        **options: Unpack[QueryOptions],
+    ) -> VectorStoreQueryResult:
+        """The async form of `query`, with the same arguments, result and errors."""
+        given = arguments(locals(), "query")
+        return self._result(await self.afind(**find_arguments(query, given)))
+
+    def __repr__(self) -> str:
+        return Store.__repr__(self)
+
+    __str__ = __repr__
+
+    def __reduce__(self) -> NoReturn:
+        Store.__reduce__(self)
+
+    def _writing_as(self, subject: Subject | None) -> Self:
+        return self if subject is None else self.for_subject(subject)
+
+    def _result(self, results: Results) -> VectorStoreQueryResult:
+        nodes = [to_node(hit, self) for hit in results]
         return VectorStoreQueryResult(nodes, list(results.relevance), [hit.id for hit in results])
-
-    add, async_add = twins(_add_nodes)
-    delete, adelete = twins(_delete)
-    delete_nodes, adelete_nodes = twins(_delete_nodes)
-    clear, aclear = twins(_clear)
-    get_nodes, aget_nodes = twins(_get_nodes)
-    query, aquery = twins(_query)
-
-    def _options(self, query: VectorStoreQuery, kwargs: dict[str, Any]) -> dict[str, Any]:
-        mode = one_of(query.mode, "query mode", _MODES)
-        options = {"mode": _MODES[mode], "k": query.similarity_top_k, "alpha": query.alpha}
-        options["vector"] = query.query_embedding
-        if mode == "hybrid":
-            options["keyword_candidates"] = query.sparse_top_k
-            if query.hybrid_top_k is not None:  # then similarity_top_k is the vector leg's size
-                options.update(k=query.hybrid_top_k, vector_candidates=query.similarity_top_k)
-        elif mode in ("sparse", "text_search") and query.sparse_top_k is not None:
-            options["k"] = query.sparse_top_k
-        if mode == "mmr":
-            balance = kwargs.pop("mmr_threshold", query.mmr_threshold)
-            pool = int(kwargs.pop("mmr_prefetch_factor", 4) * query.similarity_top_k) or None
-            options["lambda_mult"] = 0.5 if balance is None else balance
-            options["candidates"] = kwargs.pop("mmr_prefetch_k", pool)
-        filters = (
-            to_filter(query.filters),
-            _among("$id", query.node_ids),
-            _among(SOURCE_KEY, query.doc_ids),
-        )
-        kwargs["filter"] = to_filter(kwargs.get("filter"))
-        return layered(options, *({"filter": one} for one in filters), kwargs)
-
-
-def _among(key: str, given: Any) -> In | None:
-    """An index sends [] to mean "any"."""
-    ids = [] if given is None else chunk_ids(given)
-    return In(key, ids) if ids else None
-
-
-def embedder_for(given: BaseEmbedding | None) -> Embedder:
-    if given is not None and not isinstance(given, BaseEmbedding):
-        raise OptionError("embed_model must be a LlamaIndex embedding model.")
-
-    def model() -> BaseEmbedding:
-        return Settings.embed_model if given is None else given
-
-    return Embedder(
-        lambda text: model().get_query_embedding(text),
-        lambda texts: model().get_text_embedding_batch(texts),
-        lambda text: model().aget_query_embedding(text),
-        lambda texts: model().aget_text_embedding_batch(texts),
-    )

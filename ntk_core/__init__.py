@@ -10,8 +10,10 @@ from ntk_core._access.authorizers import (
 from ntk_core._access.combined import AllOf, AnyOf
 from ntk_core._access.opa import OPAAuthorizer
 from ntk_core._access.subject import Subject
+from ntk_core._access.traits import AuthorizerTraits
 from ntk_core._access.why import Verdict
 from ntk_core._data.chunks import Chunk, Hit
+from ntk_core._data.vectors import Embedder
 from ntk_core._errors import (
     AuditError,
     AuthorizerError,
@@ -38,17 +40,20 @@ from ntk_core._errors import (
     SubjectConflictError,
     UnknownColumnError,
 )
-from ntk_core._filters import And, Contains, Exists, Filter, In, Not, Or, Range
+from ntk_core._filters import And, Contains, Exists, Filter, In, Not, Or, Range, Where
 from ntk_core._query.explanation import Explanation
-from ntk_core._query.parse.chain import chain_from_dict, chain_to_dict
-from ntk_core._query.results import Results
-from ntk_core._query.retriever import PermissionedRetriever
-from ntk_core._query.sources import RankFusion
+from ntk_core._query.request import SearchMode
+from ntk_core._query.results import Comparison, Results
 from ntk_core._rerank.http_reranker import HTTPReranker
+from ntk_core._rerank.parse import Rerank, chain_from_dict, chain_to_dict
 from ntk_core._rerank.recipes import boost, freshness
-from ntk_core._store.copy import copy_collection
+from ntk_core._store.retriever import PermissionedRetriever, RankFusion
+from ntk_core._store.store import Store
 from ntk_core._tuning.evaluate import LabelledQuery, evaluate
 from ntk_core._tuning.train import TrainedReranker, train_reranker
+from ntk_core._write.copy import copy_collection
+
+__version__ = "0.2.0"
 
 __all__ = [
     "AllOf",
@@ -58,11 +63,14 @@ __all__ = [
     "AuditEvent",
     "Authorizer",
     "AuthorizerError",
+    "AuthorizerTraits",
     "ChainError",
     "Chunk",
     "ChunkError",
+    "Comparison",
     "ConfigMismatchError",
     "Contains",
+    "Embedder",
     "EmbeddingError",
     "Exists",
     "Explanation",
@@ -93,15 +101,19 @@ __all__ = [
     "PermissionedRetriever",
     "Range",
     "RankFusion",
+    "Rerank",
     "Results",
+    "SearchMode",
     "ShortResultsWarning",
     "SortError",
+    "Store",
     "Subject",
     "SubjectConflictError",
     "TenantAuthorizer",
     "TrainedReranker",
     "UnknownColumnError",
     "Verdict",
+    "Where",
     "boost",
     "chain_from_dict",
     "chain_to_dict",

@@ -1,13 +1,13 @@
 """Checks on single arguments, shared by every door so that each mistake has one message."""
 
 import math
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeVar
 from uuid import UUID
 
 import numpy as np
-import pandas as pd
 
 from ntk_core._errors import InputError, OptionError, choices, show
 from ntk_core._limits import at_most
@@ -76,11 +76,24 @@ def is_text(value: object) -> bool:
         return False
 
 
+def repaired(text: str) -> str:
+    """With U+FFFD for each half of a surrogate pair, which PDF readers sometimes give."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def is_pandas(value: object, *kinds: str) -> bool:
+    """Whether this is a pandas `DataFrame`, `Series` or the like, without importing pandas."""
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, tuple(getattr(pandas, k) for k in kinds))
+
+
 def is_many(value: object) -> bool:
     """Whether this is a list in spirit: a set, a tuple, an array, a generator."""
     return type(value) is list or (
         isinstance(value, Iterable)
-        and not isinstance(value, str | bytes | bytearray | Mapping | pd.DataFrame)
+        and not isinstance(value, str | bytes | bytearray | Mapping)
+        and not is_pandas(value, "DataFrame")
+        and not hasattr(type(value), "model_fields")  # a pydantic model yields its fields
         and getattr(value, "ndim", 1) > 0
     )
 

@@ -36,11 +36,19 @@ from typing import ClassVar
 class NTKError(Exception):
     """The root of the tree. `code` is for programs; the message names the cause and the fix."""
 
+    __module__ = "ntk_core"
+
     code: ClassVar[str]
     stored: tuple[str, ...] = ()
     """After a failed write, the ids that were stored."""
     unconfirmed: tuple[str, ...] = ()
     """After a failed write, the ids that were sent to Milvus and never acknowledged."""
+
+    def __init_subclass__(cls) -> None:
+        if (
+            cls.__module__ == "ntk_core._errors"
+        ):  # so that a traceback shows the name that users import
+            cls.__module__ = "ntk_core"
 
 
 class InputError(NTKError, ValueError, TypeError):
@@ -48,91 +56,135 @@ class InputError(NTKError, ValueError, TypeError):
 
 
 class MissingSubjectError(InputError):
+    """A read was made without a `Subject`."""
+
     code = "MISSING_SUBJECT"
 
 
 class SubjectConflictError(InputError):
+    """A view, a keyword and a config name different subjects."""
+
     code = "SUBJECT_CONFLICT"
 
 
 class MissingPermissionsError(InputError):
+    """A chunk does not say who may read it, and the store has no defaults for it."""
+
     code = "MISSING_PERMISSIONS"
 
 
 class InvalidPermissionsError(InputError):
+    """A permission has a bad value, or would be stored and not enforced."""
+
     code = "PERMISSIONS_INVALID"
 
 
 class ForbiddenError(InputError):
+    """A view tried to widen itself or touch another's chunk, or a write crossed tenants."""
+
     code = "FORBIDDEN"
 
 
 class NotFoundError(InputError):
+    """A change matched no chunk, or a collection that is needed does not exist."""
+
     code = "NOT_FOUND"
 
 
 class ConfigMismatchError(InputError):
+    """The collection remembers other settings than the store was opened with."""
+
     code = "CONFIG_MISMATCH"
 
 
 class OptionError(InputError):
+    """An option is unknown, or has a bad value."""
+
     code = "OPTION_INVALID"
 
 
 class ChunkError(InputError):
+    """A chunk has a bad id, text or metadata value, or an id was given twice."""
+
     code = "CHUNK_INVALID"
 
 
 class FilterError(InputError):
+    """A filter is malformed, reads permissions, or would select every chunk by mistake."""
+
     code = "FILTER_INVALID"
 
 
 class ChainError(InputError):
+    """A rerank chain is malformed, or cannot run here. The message names the step."""
+
     code = "CHAIN_INVALID"
 
 
 class UnknownColumnError(InputError):
+    """A chain or a sort reads something that is not a declared field."""
+
     code = "UNKNOWN_COLUMN"
 
 
 class SortError(InputError):
+    """The sort of a `find_and_rerank` command is malformed."""
+
     code = "SORT_CLAUSE_INVALID"
 
 
 class MissingHybridValueError(InputError):
+    """A `$hybrid` sort has nothing for its vector search."""
+
     code = "MISSING_HYBRID_SORT_VALUE"
 
 
 class LimitError(InputError):
+    """An input is past one of the limits that the manual lists."""
+
     code = "LIMIT_EXCEEDED"
 
 
 class AuthorizerError(NTKError):
+    """The authorizer raised or gave a malformed answer, so nothing was returned."""
+
     code = "AUTHORIZER_FAILED"
 
 
 class AuditError(NTKError):
+    """The audit hook raised. A read returned nothing; a change has been made."""
+
     code = "AUDIT_FAILED"
 
 
 class EmbeddingError(NTKError):
+    """The embedding model raised, or gave vectors that cannot be stored."""
+
     code = "EMBEDDING_FAILED"
 
 
 class ModelError(NTKError):
+    """A reranking model raised, or gave scores that cannot be used."""
+
     code = "MODEL_FAILED"
 
 
 class MilvusError(NTKError):
+    """Milvus is down, slow or refused; or a Lite folder is locked, read-only or full."""
+
     code = "MILVUS_FAILED"
 
 
 class MissingExtraError(NTKError, ImportError):
+    """An optional dependency is not installed. The message has the command."""
+
     code = "MISSING_EXTRA"
 
 
 class ShortResultsWarning(UserWarning):
     """A search ran out of candidates before it had filled the page."""
+
+    __module__ = "ntk_core"
 
 
 @contextmanager
@@ -148,7 +200,7 @@ def needs_extra(extra: str) -> Iterator[None]:
 
 
 @contextmanager
-def blame(kind: type[NTKError], culprit: str) -> Iterator[None]:
+def wrap_errors(kind: type[NTKError], culprit: str) -> Iterator[None]:
     """Report a failure in the user's own code as `kind`.
 
     Its message may quote a subject's groups or a chunk, so it is chained and not repeated.

@@ -1,13 +1,16 @@
 """The filter tree. `matches` defines what a filter means; Milvus only narrows the search."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeAlias
 
+from ntk_core import _limits
 from ntk_core._checks import is_many, is_text, one_of
-from ntk_core._data.metadata import Scalar, plain, tag
+from ntk_core._data.metadata import Scalar, lookup, plain, tag
+from ntk_core._data.names import comparable
+from ntk_core._data.rows import source_name
 from ntk_core._data.times import epoch_seconds
 from ntk_core._errors import FilterError, show
 
@@ -15,7 +18,10 @@ ID = "$id"
 
 
 class Filter:
-    """A condition on a chunk's metadata. The key "$id" stands for the chunk's id."""
+    """A condition on a chunk's metadata.
+
+    The key "$id" stands for the chunk's id, and "a.b" for `b` inside the dict `a`.
+    """
 
     __slots__ = ()
 
@@ -33,9 +39,10 @@ class Leaf(Filter):
     def __post_init__(self) -> None:
         if not is_text(self.key):
             raise FilterError(f"A filter's key must be a string; got {show(self.key)}.")
+        _limits.at_most(_limits.KEY_CHARACTERS, len(self.key), "Characters in a filter's key")
 
     def matches(self, metadata: Mapping[str, Any], id: str | None = None) -> bool:
-        return self.accepts(id if self.key == ID else plain(metadata.get(self.key)))
+        return self.accepts(id if self.key == ID else plain(lookup(metadata, self.key)))
 
     def leaves(self) -> Iterator["Leaf"]:
         yield self
@@ -72,6 +79,27 @@ class In(Leaf):
             tag(item) in self.tags or (bool(self.moments) and epoch_seconds(item) in self.moments)
             for item in items
         )
+
+
+class Names(In):
+    """An access list holds one of these names, compared as that kind of list compares them."""
+
+    def accepts(self, value: Any) -> bool:
+        own = {comparable(self.key, str(name)) for name in self.values}
+        items = value if isinstance(value, list) else (value,)
+        return any(isinstance(item, str) and comparable(self.key, item) in own for item in items)
+
+
+class SameSource(In):
+    """The value names one of these documents, in any Unicode form, as a number or as digits."""
+
+    def __init__(self, key: str, values: Any, *, whole: bool = False) -> None:
+        given = values if is_many(values) else [values]
+        super().__init__(key, [plain(_operand(value)) for value in given], whole=whole)
+        vars(self).update(sources=frozenset(map(source_name, self.values)) - {None})
+
+    def accepts(self, value: Any) -> bool:
+        return source_name(value) in vars(self)["sources"] or super().accepts(value)
 
 
 @dataclass(frozen=True)
@@ -162,6 +190,10 @@ class Or(Branch):
         return any(one.matches(metadata, id) for one in self.filters)
 
 
+class AnySpelling(Or):
+    """One condition under each of several names for the same key."""
+
+
 class Not(Branch):
     """None of the filters matches. A chunk that lacks the key therefore passes."""
 
@@ -171,16 +203,28 @@ class Not(Branch):
 
 EVERYTHING, NOTHING = And(), Or()
 
+Where: TypeAlias = Filter | Mapping[str, Any]
+"""A filter as users give it: a dict such as `{"year": {"$gte": 2020}}`, or a `Filter`."""
+
 
 def simplify(tree: Filter) -> Filter:
     """Fold constants away, leaving EVERYTHING, NOTHING or a tree with neither in it."""
     if not isinstance(tree, Branch):
         return NOTHING if isinstance(tree, In) and not (tree.tags or tree.moments) else tree
+    if not tree.filters:
+        return NOTHING if isinstance(tree, Or) else EVERYTHING
     neutral, decisive = (EVERYTHING, NOTHING) if isinstance(tree, And) else (NOTHING, EVERYTHING)
     parts = [part for part in map(simplify, tree.filters) if part != neutral]
     if isinstance(tree, Not):
         return NOTHING if decisive in parts else Not(*parts) if parts else EVERYTHING
     return decisive if decisive in parts else parts[0] if len(parts) == 1 else type(tree)(*parts)
+
+
+def map_leaves(tree: Filter, change: Callable[[Leaf], Filter]) -> Filter:
+    if isinstance(tree, Branch):
+        return type(tree)(*(map_leaves(one, change) for one in tree.filters))
+    assert isinstance(tree, Leaf)
+    return change(tree)
 
 
 def _operand(value: Any) -> Any:

@@ -6,17 +6,18 @@ does the waiting and sends back the outcomes.
 
 import asyncio
 import inspect
+import os
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Hashable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import Context, copy_context
 from dataclasses import dataclass, replace
-from functools import cache, wraps
 from operator import length_hint
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
-P = ParamSpec("P")
+INTERRUPTIONS = (KeyboardInterrupt, asyncio.CancelledError)
 _THREADS = 8
 
 
@@ -55,10 +56,22 @@ def wait_on_user(function: Callable[..., Any], *args: Any) -> Flow[Any]:
 
 
 def wait_to_the_end(blocking: Callable[..., T], *args: Any) -> Flow[T]:
-    """Like `wait`, but a cancelled task lets it finish, so no write lands after its caller left."""
+    """Like `wait`, but Ctrl-C or a cancellation takes effect only once the call has finished.
 
-    async def uninterrupted(*args: Any) -> T:
-        thread = asyncio.ensure_future(asyncio.to_thread(_attempt, Wait(blocking, None, args)))
+    Otherwise a write could land after its caller had gone on to revoke or delete the same chunk.
+    """
+    call = Wait(blocking, None, args)
+
+    def despite_ctrl_c() -> T:
+        if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+            return blocking(*args)
+        return unwrap(_in_a_thread_to_the_end(call))  # type: ignore[no-any-return]
+
+    async def despite_cancellation() -> T:
+        # Not a task, which the loop would cancel as it shuts down.
+        thread = asyncio.get_running_loop().run_in_executor(
+            None, copy_context().run, _attempt, call
+        )
         cancelled = None
         while not thread.done():
             try:
@@ -69,7 +82,28 @@ def wait_to_the_end(blocking: Callable[..., T], *args: Any) -> Flow[T]:
             raise cancelled
         return unwrap(thread.result())  # type: ignore[no-any-return]
 
-    return wait(blocking, *args, native=uninterrupted)
+    return wait(despite_ctrl_c, native=despite_cancellation)
+
+
+def _in_a_thread_to_the_end(call: Wait) -> Any:
+    outcome: Future[Any] = Future()
+
+    def work() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(_attempt(call))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=copy_context().run, args=(work,), name="ntk-write").start()
+        return outcome.result()
+    except BaseException:
+        outcome.cancel()  # which succeeds only if the call has not begun
+        while not outcome.done():
+            with suppress(KeyboardInterrupt):
+                outcome.exception()
+        raise
 
 
 def unwrap(outcome: T | Exception) -> T:
@@ -120,13 +154,18 @@ def _pooled(waits: list[Wait]) -> Flow[list[Any]]:
 
 
 def run(flow: Flow[T]) -> T:
-    outcomes: Any = None
+    """Run a flow in this thread. Ctrl-C is raised inside the flow, so that it can clean up."""
+    step: Callable[[Any], list[Wait]] = flow.send
+    reply: Any = None
     while True:
         try:
-            waits = flow.send(outcomes)
+            waits = step(reply)
         except StopIteration as stop:
             return stop.value  # type: ignore[no-any-return]
-        outcomes = [_attempt(waits[0])] if len(waits) == 1 else _in_threads(waits)
+        try:
+            step, reply = flow.send, [_attempt(waits[0])] if len(waits) == 1 else _in_threads(waits)
+        except KeyboardInterrupt as interruption:
+            step, reply = flow.throw, interruption
 
 
 def _in_threads(waits: list[Wait]) -> list[Any]:
@@ -150,17 +189,22 @@ def _in_threads(waits: list[Wait]) -> list[Any]:
 
 
 async def arun(flow: Flow[T]) -> T:
-    outcomes: Any = None
+    """Run a flow on the event loop. A cancellation is raised inside the flow, like Ctrl-C."""
+    step: Callable[[Any], list[Wait]] = flow.send
+    reply: Any = None
     while True:
         try:
-            first, *others = flow.send(outcomes)
+            waits = step(reply)
         except StopIteration as stop:
             return stop.value  # type: ignore[no-any-return]
-        if others:
-            attempts = map(_aattempt, (first, *others))
-            outcomes = await asyncio.gather(*attempts, return_exceptions=True)
-        else:
-            outcomes = [await _aattempt(first)]
+        try:
+            if len(waits) == 1:
+                reply = [await _aattempt(waits[0])]
+            else:
+                reply = await asyncio.gather(*map(_aattempt, waits), return_exceptions=True)
+            step = flow.send
+        except asyncio.CancelledError as interruption:
+            step, reply = flow.throw, interruption
 
 
 def _attempt(one: Wait) -> Any:
@@ -179,34 +223,20 @@ async def _aattempt(one: Wait) -> Any:
         return error
 
 
-def twins(flow: Callable[P, Flow[T]]) -> tuple[Callable[P, T], Callable[P, Coroutine[Any, Any, T]]]:
-    """The blocking and the async method for one flow: `count, acount = twins(_count)`."""
-
-    @wraps(flow)
-    def blocking(*args: P.args, **kwargs: P.kwargs) -> T:
-        return run(flow(*args, **kwargs))
-
-    @wraps(flow)
-    async def awaitable(*args: P.args, **kwargs: P.kwargs) -> T:
-        return await arun(flow(*args, **kwargs))
-
-    blocking.__name__ = flow.__name__.lstrip("_")
-    awaitable.__name__ = "a" + blocking.__name__
-    return blocking, awaitable
-
-
 def in_background(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     """Run on ntk's own event loop, which outlives any loop of the caller's."""
-    with _starting:
-        loop = _background_loop()
-    return asyncio.run_coroutine_threadsafe(coroutine, loop)
+    return asyncio.run_coroutine_threadsafe(coroutine, _background_loop())
 
 
-_starting = threading.Lock()
+# By process id: a forked child has its parent's loop, but not the thread that runs it.
+_loops: dict[int, asyncio.AbstractEventLoop] = {}
 
 
-@cache
 def _background_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="ntk-async", daemon=True).start()
-    return loop
+    if os.getpid() not in _loops:
+        loop = asyncio.new_event_loop()
+        if _loops.setdefault(os.getpid(), loop) is loop:
+            threading.Thread(target=loop.run_forever, name="ntk-async", daemon=True).start()
+        else:  # another thread got there first
+            loop.close()
+    return _loops[os.getpid()]

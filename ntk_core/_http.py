@@ -4,8 +4,6 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-import httpx
-
 from ntk_core._checks import number, whole_number
 from ntk_core._errors import NTKError, OptionError
 
@@ -23,6 +21,8 @@ class JSONService:
         retries: int,
         error: type[NTKError],
     ) -> None:
+        import httpx  # slow to load, and most programs never need it
+
         try:
             self._url = httpx.URL(url)
         except (httpx.InvalidURL, TypeError):
@@ -36,6 +36,8 @@ class JSONService:
         self._client = httpx.Client(headers=headers, timeout=number(timeout, "timeout", 1e-3))
 
     def post(self, body: Any) -> Any:
+        import httpx
+
         for attempt in range(self._retries + 1):
             if attempt:
                 time.sleep(min(0.1 * 2**attempt, 2))

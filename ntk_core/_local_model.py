@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ntk_core._errors import EmbeddingError, blame, needs_extra
+from ntk_core._errors import EmbeddingError, needs_extra, wrap_errors
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 _TRAINED_TOKENS = 256  # its tokenizer file allows 512, which is slower and scores worse
@@ -17,7 +17,7 @@ _loading = threading.Lock()
 
 def embed_locally(texts: Sequence[str]) -> list[list[float]]:
     """384 numbers for each text. The first call downloads the model, about 90 MB."""
-    with _loading, blame(EmbeddingError, f"Loading {MODEL}"):
+    with _loading, wrap_errors(EmbeddingError, f"Loading {MODEL}"):
         model = _model()
     # A batch is padded to its longest text, so texts of like length go together.
     order = sorted(range(len(texts)), key=lambda position: len(texts[position]))

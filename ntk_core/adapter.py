@@ -1,55 +1,143 @@
-"""What a framework adapter is built from. Applications need none of this."""
+"""For writing an adapter to a framework. Applications need none of this.
 
-from ntk_core._access.authorizers import ACL_KEYS, key_names
+An adapter subclasses `Store` and sets its `dialect`. What follows is for the framework's other
+classes: retrievers, which run many searches side by side, and docstores.
+"""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Any, TypeVar
+
+from ntk_core._access.audit import AuditHook
+from ntk_core._access.authorizers import Checks
+from ntk_core._access.loaders import LOADER_KEYS, looks_like_permissions
+from ntk_core._access.policy import PermissionsFrom
 from ntk_core._access.subject import agreed_subject
-from ntk_core._checks import chunk_id, chunk_ids, is_many, known_keys, number, one_of, whole_number
-from ntk_core._data.nodes import SOURCE_KEY, node_outline
-from ntk_core._data.vectors import Embedder
-from ntk_core._errors import blame, needs_extra, show
-from ntk_core._flow import Flow, arun, run, together, twins, unwrap, wait
+from ntk_core._access.traits import key_names
+from ntk_core._checks import chunk_id, chunk_ids, is_many, number, one_of, whole_number
+from ntk_core._data.chunks import Chunk, Hit, Provenance
+from ntk_core._data.metadata import OWNER, plain
+from ntk_core._data.names import ACL_KEYS
+from ntk_core._data.vectors import Embedder, Vector
+from ntk_core._errors import OptionError, needs_extra, show, wrap_errors
+from ntk_core._filters import AnySpelling
+from ntk_core._flow import Flow, arun, run, together, unwrap, wait
 from ntk_core._limits import NESTING, at_most
 from ntk_core._local_model import MODEL, embed_locally
+from ntk_core._milvus.layout import Consistency
 from ntk_core._query.parse.filter import parse_filter
-from ntk_core._query.parse.options import check_option_names, layered, query_text
-from ntk_core._store.options import StoreOptions
-from ntk_core._store.scope import Scope
-from ntk_core._store.store import BaseStore
-from ntk_core._write.ingest import in_step
+from ntk_core._query.parse.options import (
+    SearchOptions,
+    TuningOptions,
+    check_keywords,
+    check_option_names,
+    layered,
+    query_text,
+)
+from ntk_core._query.results import Results
+from ntk_core._store import outside
+from ntk_core._store.dialect import Dialect
+from ntk_core._store.options import Uri, arguments
+from ntk_core._store.store import Ids, Store
+from ntk_core._write.drafts import zip_columns
+from ntk_core._write.nodes import SOURCE_KEY, node_outline, quotes_neighbours
 
 __all__ = [
     "ACL_KEYS",
+    "LOADER_KEYS",
     "MODEL",
     "NESTING",
     "SOURCE_KEY",
-    "BaseStore",
-    "Embedder",
+    "AnySpelling",
+    "AuditHook",
+    "Checks",
+    "Consistency",
+    "Dialect",
     "Flow",
-    "Scope",
-    "StoreOptions",
+    "Ids",
+    "PermissionsFrom",
+    "Provenance",
+    "SearchOptions",
+    "TuningOptions",
+    "Uri",
     "agreed_subject",
+    "arguments",
     "arun",
     "at_most",
-    "blame",
+    "check_keywords",
     "check_option_names",
     "chunk_id",
     "chunk_ids",
     "embed_locally",
-    "in_step",
+    "embed_query",
+    "holds_permissions",
     "is_many",
     "key_names",
-    "known_keys",
+    "labelled",
     "layered",
+    "looks_like_permissions",
     "needs_extra",
     "node_outline",
     "number",
     "one_of",
     "parse_filter",
+    "plain",
     "query_text",
+    "quotes_neighbours",
+    "refuse_on_view",
     "run",
+    "screened",
+    "search",
     "show",
     "together",
-    "twins",
     "unwrap",
     "wait",
     "whole_number",
+    "with_embedder",
+    "wrap_errors",
+    "zip_columns",
 ]
+
+AnyStore = TypeVar("AnyStore", bound=Store[Any, Any])
+
+
+def search(store: AnyStore, query: str | None, options: Mapping[str, Any]) -> Flow[Results]:
+    """`find` as a flow. Equal searches that run `together` go to Milvus as one call."""
+    return store._search(query, options)
+
+
+def embed_query(store: AnyStore, text: str, subject: object) -> Flow[Vector]:
+    """A read with no subject is refused before it costs a call to the model."""
+    store._gate(subject)
+    if (embedder := store._setup.embedder) is None:
+        raise OptionError("A vector search by text needs an embedding model; none is set.")
+    store._setup.collection.check_model(embedder)
+    return embedder.embed_query(text)
+
+
+def with_embedder(store: AnyStore, embedder: Embedder) -> AnyStore:
+    """The same store or view, with another object for the collection's model."""
+    twin = copy(store)
+    twin._setup = store._setup.with_embedder(embedder)
+    return twin
+
+
+def holds_permissions(store: AnyStore, key: str) -> bool:
+    """Whether this key belongs in no prompt and no embedding."""
+    policy = store._setup.policy
+    is_for_function = policy.permissions_from is not None and looks_like_permissions(key)
+    return key in policy.hidden_keys or key == OWNER or is_for_function
+
+
+def screened(store: AnyStore, chunks: Sequence[Chunk]) -> Flow[list[Hit]]:
+    """Of some chunks that are kept elsewhere, those that the view's reader may read."""
+    return outside.screened(store._setup, store._gate(None), store.source_key, chunks)
+
+
+def labelled(store: AnyStore, chunk: Chunk, earlier: Chunk | None) -> Chunk:
+    """A chunk that is to be kept elsewhere, with the permissions that the store would give it."""
+    return outside.labelled(store._writer(), chunk, earlier)
+
+
+def refuse_on_view(store: AnyStore, action: str) -> None:
+    store._refuse_on_view(action)

@@ -5,10 +5,12 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from ntk_core._access.authorizers import Authorizer, as_authorizer, filter_of, verdicts
+from ntk_core._access.authorizers import Authorizer, Checks, as_authorizer, filter_of, verdicts
 from ntk_core._access.subject import Subject
 from ntk_core._data.chunks import Chunk, Hit
+from ntk_core._data.metadata import RESERVED_PREFIX
 from ntk_core._errors import AuthorizerError
+from ntk_core._flow import run
 
 __all__ = ["check_authorizer"]
 
@@ -16,7 +18,7 @@ _MALFORMED: tuple[Any, ...] = (None, float("nan"), {"unexpected": None}, [None],
 
 
 def check_authorizer(
-    authorizer: Any, subjects: Iterable[Subject], chunks: Iterable[Chunk | Mapping[str, Any]]
+    authorizer: Checks, subjects: Iterable[Subject], chunks: Iterable[Chunk | Mapping[str, Any]]
 ) -> None:
     """Raise AssertionError, listing every fault that these subjects and chunks bring out.
 
@@ -29,11 +31,12 @@ def check_authorizer(
     for subject in subjects:
         try:
             page = deepcopy(hits)
-            allowed = verdicts(checked, subject, page)
+            allowed = _verdicts(checked, subject, page)
             outcomes.update(allowed)
             found = [*_disagreements(checked, subject, hits, allowed)]
             found += _open_failures(checked, subject, hits, allowed)
-            found += ["check changes the hits that it is given"] * (repr(page) != repr(hits))
+            if repr(page) != repr(hits):
+                found.append("check changes the hits that it is given")
         except AuthorizerError as error:
             found = [f"{error} {error.__cause__ or ''}"]
         faults += [f"{subject!r}: {fault}" for fault in found]
@@ -43,17 +46,21 @@ def check_authorizer(
         raise AssertionError("\n".join(["The authorizer does not conform:", *faults]))
 
 
+def _verdicts(authorizer: Authorizer, subject: Subject, hits: list[Hit]) -> list[bool]:
+    return run(verdicts(authorizer, subject, hits))
+
+
 def _disagreements(
     authorizer: Authorizer, subject: Subject, hits: list[Hit], allowed: list[bool]
 ) -> Iterator[str]:
     filter = filter_of(authorizer, subject)
     for hit, verdict in zip(hits, allowed, strict=True):
-        if verdicts(authorizer, subject, [deepcopy(hit)]) != [verdict]:
+        if _verdicts(authorizer, subject, [deepcopy(hit)]) != [verdict]:
             yield f"the verdict on {hit.id} depends on the other hits of the page"
         if verdict and filter is not None and not filter.matches(hit.metadata, hit.id):
             yield f"check allows {hit.id}, but filter_for would hide it"
     for key in {leaf.key for leaf in filter.leaves()} if filter else ():
-        if key not in (*authorizer.keys, "$id"):
+        if key not in (*authorizer.keys, "$id") and not key.startswith(RESERVED_PREFIX):
             yield f"filter_for reads {key!r}, which is not in keys, so subjects would see it"
 
 
@@ -62,7 +69,7 @@ def _open_failures(
 ) -> Iterator[str]:
     def allows(hit: Hit) -> bool:
         try:
-            return verdicts(authorizer, subject, [deepcopy(hit)])[0]
+            return _verdicts(authorizer, subject, [deepcopy(hit)])[0]
         except AuthorizerError:
             return False  # to raise is to fail closed
 

@@ -68,7 +68,10 @@ def client(uris, engine):
 def name(client):
     name = f"test_{uuid.uuid4().hex}"
     yield name
-    client.drop_collection(name)
+    if client.has_collection(name):
+        companion = client.describe_collection(name)["properties"].get("ntk.companion")
+        for collection in filter(None, (name, companion)):
+            client.drop_collection(collection)
 
 
 @pytest.fixture

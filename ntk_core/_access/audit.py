@@ -1,11 +1,13 @@
 """The record of who read what, and of changes to permissions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from ntk_core._errors import AuditError, blame
+from ntk_core._access.subject import Subject
+from ntk_core._errors import AuditError, wrap_errors
 from ntk_core._flow import Flow, wait_on_user
+from ntk_core._stopwatch import Stopwatch
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,17 @@ class AuditEvent:
 AuditHook: TypeAlias = Callable[[AuditEvent], Any]
 
 
-def report(hook: AuditHook | None, event: Callable[[], AuditEvent]) -> Flow[None]:
+def report(
+    hook: AuditHook | None,
+    kind: str,
+    subject: Subject | None,
+    ids: Iterable[str],
+    clock: Stopwatch,
+    dropped: int = 0,
+) -> Flow[None]:
     """A hook that fails stops the read: nothing is returned that was not recorded."""
     if hook is not None:
-        with blame(AuditError, "The audit hook"):
-            yield from wait_on_user(hook, event())
+        subject_id = subject.id if subject else None
+        event = AuditEvent(kind, subject_id, tuple(ids), dropped, dict(clock.seconds))
+        with wrap_errors(AuditError, "The audit hook"):
+            yield from wait_on_user(hook, event)

@@ -1,62 +1,60 @@
 """The authorizer protocol, and the authorizers that need nothing but metadata."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from ntk_core._access.subject import EVERYONE, Subject
+from ntk_core._access.lists import granted_filter, is_denied, is_granted, not_denied_filter
+from ntk_core._access.subject import Subject
+from ntk_core._access.traits import AuthorizerTraits, key_names, kind, traits_of_keys
 from ntk_core._checks import is_many, is_text
 from ntk_core._data.chunks import Hit
 from ntk_core._data.metadata import plain
-from ntk_core._errors import AuthorizerError, InvalidPermissionsError, OptionError, blame, show
-from ntk_core._filters import NOTHING, And, Filter, In, Not, Or
+from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._errors import AuthorizerError, OptionError, show, wrap_errors
+from ntk_core._filters import NOTHING, And, Filter, In
+from ntk_core._flow import Flow, wait_on_user
+from ntk_core._milvus.settings import Settings
 
-GRANTS = ("allowed_users", "allowed_groups")
-DENIALS = ("denied_users", "denied_groups")
-ACL_KEYS = frozenset(GRANTS + DENIALS)
-# "auth0|42" is one user's id, but "a|b" is more likely two groups than one.
-_LIST_LIKE = {"denied_users": r"[,;\t\r\n]|^[\s\[{(]|\s$"}
-_LIST_LIKE["denied_groups"] = _LIST_LIKE["denied_users"] + r"|\|"
+Verdicts: TypeAlias = Sequence[bool] | Awaitable[Sequence[bool]]
+
+
+class Checks(Protocol):
+    """The least that an authorizer has."""
+
+    def check(self, subject: Subject, hits: Sequence[Hit], /) -> Verdicts: ...
 
 
 class Authorizer:
-    """Decides who reads what. Subclass it, or pass any object with these three members."""
+    """Decides who reads what. Subclass it, or pass any object with some of the same members."""
 
     keys: Collection[str] = ()
-    """The metadata keys that hold permissions: required on write, hidden from subjects."""
+    """The metadata keys that hold permissions: required on write, and hidden from subjects."""
 
-    def check(self, subject: Subject, hits: Sequence[Hit]) -> Sequence[bool]:
-        """One verdict for each hit. This has the last word."""
+    def check(self, subject: Subject, hits: Sequence[Hit]) -> Verdicts:
+        """Give one bool for each hit: whether the subject may read it. May be `async`.
+
+        If this raises or gives anything else, the read raises and returns nothing.
+        """
         raise NotImplementedError
 
     def filter_for(self, subject: Subject) -> Filter | None:
-        """A filter that passes all that `check` allows, or None to search first and check after."""
+        """Give a filter that passes all that `check` allows, or None to check after searching."""
         return None
 
     @property
-    def _kind(self) -> str:
-        """What a collection remembers of its authorizer."""
-        return _kind("custom", self.keys)
+    def traits(self) -> AuthorizerTraits:
+        """What a store needs to know in order to guard writes."""
+        return traits_of_keys(self.keys)
 
-    @property
-    def _exact(self) -> bool:
-        """Whether the filter passes just what `check` allows, which then reads metadata alone."""
-        return False
-
-    @property
-    def _tenant_keys(self) -> tuple[str, ...]:
-        return ()
-
-    def _clean(self, permissions: dict[str, Any]) -> dict[str, Any]:
-        """Permissions in the form in which they are stored."""
-        return permissions
-
-    def _complete(self, permissions: Mapping[str, Any]) -> bool:
-        """Whether these say who may read."""
-        return not self.keys or any(key in permissions for key in self.keys)
+    def _verdicts(self, subject: Subject, hits: list[Hit]) -> Flow[Any]:
+        # The user's own check may call a service, which must not stall an event loop.
+        if type(self) in (MetadataACLAuthorizer, TenantAuthorizer):
+            return self.check(subject, hits)
+        return (yield from wait_on_user(self.check, subject, hits))
 
 
 class MetadataACLAuthorizer(Authorizer):
@@ -65,110 +63,47 @@ class MetadataACLAuthorizer(Authorizer):
     keys = GRANTS + DENIALS
 
     def check(self, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
-        return [_granted(subject, h.metadata) and not is_denied(subject, h.metadata) for h in hits]
+        return [
+            is_granted(subject, h.metadata) and not is_denied(subject, h.metadata) for h in hits
+        ]
 
     def filter_for(self, subject: Subject) -> Filter:
-        return _acl_filter(subject.id, subject.groups)
+        who = subject.id, subject.groups
+        return And(granted_filter(*who), not_denied_filter(*who))
 
     @property
-    def _kind(self) -> str:
-        return "acl" if self._exact else super()._kind
-
-    @property
-    def _exact(self) -> bool:
-        return type(self) is MetadataACLAuthorizer  # a subclass may check more than it filters
-
-    def _clean(self, permissions: dict[str, Any]) -> dict[str, Any]:
-        return {k: _clean_names(k, v) if k in ACL_KEYS else v for k, v in permissions.items()}
-
-    def _complete(self, permissions: Mapping[str, Any]) -> bool:
-        return any(key in permissions for key in GRANTS)
-
-
-def is_denied(subject: Subject, metadata: Mapping[str, Any]) -> bool:
-    """Whether a deny list names the subject. One that cannot be read names everyone."""
-    for key in DENIALS:
-        if key in metadata:
-            names = names_in(metadata[key])
-            own = subject.groups if key == "denied_groups" else {subject.id}
-            if names is None or EVERYONE in names or not own.isdisjoint(names):
-                return True
-    return False
-
-
-def _granted(subject: Subject, metadata: Mapping[str, Any]) -> bool:
-    groups = names_in(metadata.get("allowed_groups")) or ()
-    if EVERYONE in groups or not subject.groups.isdisjoint(groups):
-        return True
-    return subject.id in (names_in(metadata.get("allowed_users")) or ())
-
-
-@lru_cache(maxsize=256)
-def _acl_filter(id: str, groups: frozenset[str]) -> Filter:
-    granted = Or(In("allowed_users", id), In("allowed_groups", [*groups, EVERYONE]))
-    return And(granted, not_denied(id, groups))
-
-
-@lru_cache(maxsize=256)
-def not_denied(id: str, groups: frozenset[str]) -> Filter:
-    return Not(In("denied_users", id), In("denied_groups", groups))
-
-
-def names_in(value: Any) -> Collection[str] | None:
-    if isinstance(value, str):
-        return (value,)
-    readable = isinstance(value, (list, tuple, set, frozenset)) and {*map(type, value)} <= {str}
-    return value if readable else None
-
-
-def _clean_names(key: str, value: Any) -> list[str]:
-    # An iterator would be empty the second time that it is read, and a deny list would be lost.
-    names = list(value) if is_many(value) and isinstance(value, Collection) else [value]
-    if not all(is_text(name) and name for name in names):
-        raise InvalidPermissionsError(
-            f"{key} must be a name or a list of names, each a non-empty string. For nobody, use []."
-        )
-    if key in DENIALS and isinstance(value, str) and re.search(_LIST_LIKE[key], value):
-        raise InvalidPermissionsError(
-            f"{key} is a string that looks like a list or has padding, and would deny nobody. "
-            "Pass a list of names, even for a single one."
-        )
-    if EVERYONE in names and key != "allowed_groups":
-        raise InvalidPermissionsError(f"'*' means everyone in allowed_groups alone, not in {key}.")
-    return list(dict.fromkeys(map(str.__str__, names)))
+    def traits(self) -> AuthorizerTraits:
+        traits = replace(super().traits, required=tuple(frozenset([key]) for key in GRANTS))
+        if type(self) is not MetadataACLAuthorizer:  # a subclass may check more than it filters
+            return traits
+        return replace(traits, kind="acl", own_lists=ACL_KEYS, is_exact=True)
 
 
 class TenantAuthorizer(Authorizer):
-    """A chunk's `key` must equal the subject's attribute of that name. A missing one denies."""
+    """A chunk's `key` must equal the subject's attribute of that name. A missing one denies.
+
+    Args:
+        key: The name of both the metadata key and the subject's attribute.
+    """
 
     def __init__(self, key: str = "tenant") -> None:
         self.keys = key_names([key])
-        self._key = key
+        self.key = key
 
     def check(self, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
-        own = tenant_name(subject.attributes.get(self._key))
-        return [own is not None and tenant_name(h.metadata.get(self._key)) == own for h in hits]
+        own = tenant_name(subject.attributes.get(self.key))
+        return [own is not None and tenant_name(h.metadata.get(self.key)) == own for h in hits]
 
     def filter_for(self, subject: Subject) -> Filter:
-        own = tenant_name(subject.attributes.get(self._key))
-        return NOTHING if own is None else In(self._key, own)
+        own = tenant_name(subject.attributes.get(self.key))
+        return NOTHING if own is None else In(self.key, own)
 
     @property
-    def _kind(self) -> str:
-        return _kind("tenant", self.keys) if self._exact else super()._kind
-
-    @property
-    def _exact(self) -> bool:
-        return type(self) is TenantAuthorizer
-
-    @property
-    def _tenant_keys(self) -> tuple[str, ...]:
-        return (self._key,)
-
-    def _clean(self, permissions: dict[str, Any]) -> dict[str, Any]:
-        if self._key in permissions and tenant_name(permissions[self._key]) is None:
-            raise InvalidPermissionsError(f"{self._key} must be one non-empty string or integer.")
-        return permissions
+    def traits(self) -> AuthorizerTraits:
+        traits = replace(super().traits, tenant_keys=(self.key,))
+        if type(self) is not TenantAuthorizer:
+            return traits
+        return replace(traits, kind=kind("tenant", self.keys), is_exact=True)
 
 
 def tenant_name(value: Any) -> str | int | None:
@@ -180,11 +115,18 @@ def tenant_name(value: Any) -> str | int | None:
 
 
 class FunctionAuthorizer(Authorizer):
-    """Your own rule: `check(subject, hits)` returns one bool for each hit."""
+    """Your own rule.
+
+    Args:
+        check: Takes a subject and a page of hits, and gives one bool for each. May be `async`.
+        filter_for: Takes a subject, and gives a filter that passes all that `check` allows.
+            Without it, hits are checked after the search.
+        keys: The metadata keys that `check` reads.
+    """
 
     def __init__(
         self,
-        check: Callable[[Subject, Sequence[Hit]], Sequence[bool]],
+        check: Callable[[Subject, Sequence[Hit]], Verdicts],
         filter_for: Callable[[Subject], Filter | None] | None = None,
         *,
         keys: str | Iterable[str] = (),
@@ -193,50 +135,58 @@ class FunctionAuthorizer(Authorizer):
             raise OptionError("check and filter_for must be functions.")
         self._check, self._filter_for, self.keys = check, filter_for, key_names(keys)
 
-    def check(self, subject: Subject, hits: Sequence[Hit]) -> Sequence[bool]:
+    def check(self, subject: Subject, hits: Sequence[Hit]) -> Verdicts:
         return self._check(subject, hits)
 
     def filter_for(self, subject: Subject) -> Filter | None:
         return self._filter_for(subject) if self._filter_for else None
 
 
-def as_authorizer(given: Any) -> Authorizer:
+class _Lookalike(FunctionAuthorizer):
+    """An object that has an authorizer's members without being a subclass."""
+
+    def __init__(self, given: Any) -> None:
+        filter_for, keys = getattr(given, "filter_for", None), getattr(given, "keys", ())
+        super().__init__(given.check, filter_for, keys=keys)
+        self._given = given
+
+    @property
+    def traits(self) -> AuthorizerTraits:
+        declared = getattr(self._given, "traits", None)
+        return declared if isinstance(declared, AuthorizerTraits) else super().traits
+
+
+def remembered_authorizer(settings: Settings) -> Authorizer:
+    """Stands in for a collection's authorizer where only its keys matter. It allows nothing."""
+    traits = replace(traits_of_keys(settings.access_keys), tenant_keys=settings.tenant_keys)
+    return _Lookalike(SimpleNamespace(check=lambda _, hits: [False] * len(hits), traits=traits))
+
+
+def as_authorizer(given: Checks | None) -> Authorizer:
     if given is None:
         return MetadataACLAuthorizer()
     if isinstance(given, Authorizer) and not isinstance(given.keys, str):
         return given
     if isinstance(given, type) or not hasattr(given, "check"):
         raise OptionError(f"An authorizer is an object with a check method; got {show(given)}.")
-    filter_for, keys = getattr(given, "filter_for", None), getattr(given, "keys", ())
-    return FunctionAuthorizer(given.check, filter_for, keys=keys)
+    return _Lookalike(given)
 
 
-def verdicts(authorizer: Authorizer, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
+def verdicts(authorizer: Authorizer, subject: Subject, hits: Sequence[Hit]) -> Flow[list[bool]]:
     """`check`, held to its contract: a truthy "no" or a short list must not grant access."""
     if not hits:
         return []
-    with blame(AuthorizerError, "The authorizer's check"):
-        answer: Any = authorizer.check(subject, list(hits))
+    with wrap_errors(AuthorizerError, "The authorizer's check"):
+        answer = yield from authorizer._verdicts(subject, list(hits))
         answer = list(answer) if is_many(answer) and not isinstance(answer, set) else []
     if len(answer) != len(hits) or not {*map(type, answer)} <= {bool, np.bool_}:
         raise AuthorizerError("An authorizer's check must return a list with one bool per hit.")
-    return answer  # type: ignore[no-any-return]
+    return answer
 
 
 def filter_of(authorizer: Authorizer, subject: Subject) -> Filter | None:
-    with blame(AuthorizerError, "The authorizer's filter_for"):
+    with wrap_errors(AuthorizerError, "The authorizer's filter_for"):
         answer = authorizer.filter_for(subject)
     if not isinstance(answer, Filter | None):
         raise AuthorizerError("An authorizer's filter_for must return a Filter or None.")
     return answer
-
-
-def key_names(keys: Any) -> tuple[str, ...]:
-    names = tuple(keys) if is_many(keys) else (keys,)
-    if not all(is_text(name) and name for name in names):
-        raise OptionError("An authorizer's keys must be the names of metadata keys.")
-    return names
-
-
-def _kind(name: str, keys: Iterable[str]) -> str:
-    return f"{name}({', '.join(sorted(keys))})"

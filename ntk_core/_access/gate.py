@@ -1,101 +1,143 @@
 """The permission check. No row leaves Milvus for a reader except through `Gate.admit`."""
 
-import json
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
 
-from ntk_core._access.authorizers import (
-    ACL_KEYS,
-    DENIALS,
-    Authorizer,
-    filter_of,
-    is_denied,
-    not_denied,
-    tenant_name,
-    verdicts,
-)
+from ntk_core._access.authorizers import filter_of, verdicts
+from ntk_core._access.given import ListInForce
+from ntk_core._access.in_force import in_force
+from ntk_core._access.lists import is_denied, is_granted, not_denied_filter
+from ntk_core._access.policy import HiddenKeys, Policy
 from ntk_core._access.subject import Reader, Subject, Unrestricted
+from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Hit
 from ntk_core._data.metadata import OWNER
+from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._data.records import BOTH, INEXACT, InForce
+from ntk_core._data.rows import Row
 from ntk_core._filters import EVERYTHING, And, Filter, In, Or
 from ntk_core._flow import Flow, wait
-
-T = TypeVar("T")
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.layout import Layout
 
 
 class Gate:
     """One reader's access, for the length of one read."""
 
-    def __init__(self, authorizer: Authorizer, reader: Reader, *, hide_keys: bool = True) -> None:
-        self.authorizer = authorizer
+    def __init__(self, policy: Policy, reader: Reader, *, hides_permissions: bool = True) -> None:
+        if not isinstance(reader, Subject | Unrestricted):
+            raise TypeError("A gate needs a reader.")
+        self.policy, self.reader = policy, reader
         self.subject = reader if isinstance(reader, Subject) else None
-        self.hidden = permission_keys(authorizer) if self.subject and hide_keys else frozenset()
-        self.exact = self.subject is None or authorizer._exact
+        self.is_exact = self.subject is None or policy.traits.is_exact
         self.dropped = 0
+        self._hides = hides_permissions and self.subject is not None
+        self.hidden = HiddenKeys(policy.hidden_keys) if self._hides else HiddenKeys()
 
-    @classmethod
-    def unrestricted(cls) -> "Gate":
-        """For writes and copies, whose rows go back to Milvus and to no reader."""
-        return cls(Authorizer(), Unrestricted.READER)
+    def open(self, collection: Collection) -> Flow[Layout | None]:
+        """No read gets past a collection that was written for another authorizer."""
+        layout = yield from collection.opened()
+        if collection.settings().needs_permissions_from and self._hides:
+            self.hidden = HiddenKeys(self.policy.hidden_keys, and_lookalikes=True)
+        return layout
 
     def filter(self) -> Flow[Filter]:
         """What Milvus applies inside the search. It saves work; it is not trusted."""
-        if self.subject is None:
+        policy, subject = self.policy, self.reader
+        if subject is Unrestricted.READER:
             return EVERYTHING
-        allowed = yield from self._ask(filter_of, self.authorizer, self.subject)
+        if self.is_exact:
+            allowed = filter_of(policy.authorizer, subject)
+        else:  # the user's own may call a service, which must not stall an event loop
+            allowed = yield from wait(filter_of, policy.authorizer, subject)
         if allowed is None:
             return EVERYTHING
-        owned: Filter = In(OWNER, owner_mark(self.authorizer, self.subject))
-        if any(key in self.authorizer.keys for key in DENIALS):
-            owned = And(owned, not_denied(self.subject.id, self.subject.groups))
+        owned: Filter = In(OWNER, policy.owner_mark(subject))
+        if any(key in policy.keys for key in DENIALS):
+            owned = And(owned, not_denied_filter(subject.id, subject.groups))
+        if not self.is_exact:  # its filter knows nothing of rows with two sets of lists
+            owned = Or(owned, In(INEXACT, BOTH[0]))
         return Or(allowed, owned)
 
-    def admit(self, hits: Sequence[Hit]) -> Flow[list[Hit]]:
-        """The hits that the reader may read, judged on their stored metadata."""
-        if self.subject is None or not hits:
-            return list(hits)
-        allowed = yield from self._ask(may_read, self.authorizer, self.subject, hits)
+    def admit(self, collection: Collection, layout: Layout, rows: Sequence[Row]) -> Flow[list[Hit]]:
+        """The rows that the reader may read, judged on what is stored and on fresh changes."""
+        changes = yield from collection.changes_for_reading(layout, rows)
+        return (yield from self.admit_under(changes, rows))
+
+    def admit_under(self, changes: Changes, rows: Sequence[Row]) -> Flow[list[Hit]]:
+        forces = [in_force(row, changes.on(row)) for row in rows]
+        hits = [_hit(row, _shown(row, force)) for row, force in zip(rows, forces, strict=True)]
+        if self.reader is Unrestricted.READER:
+            return hits
+        allowed = [True] * len(rows)
+        for side in (0, 1):
+            # Most rows have one set of permissions, and are judged in the first round alone.
+            sides = {
+                i: _hit(rows[i], _shown(rows[i], InForce(force.both[side])))
+                if force.both
+                else hits[i]
+                for i, force in enumerate(forces)
+                if allowed[i] and (force.both or side == 0)
+            }
+            answers = yield from may_read(self.policy, self.reader, list(sides.values()))
+            for i, answer in zip(sides, answers, strict=True):
+                allowed[i] = answer
         admitted = [hit for hit, yes in zip(hits, allowed, strict=True) if yes]
-        self.dropped += len(hits) - len(admitted)
+        self.dropped += len(rows) - len(admitted)
         return admitted
 
     def reveal(self, hit: Hit, score: float | None = None, scores: Any = None) -> Hit:
         """An admitted hit as its reader gets it: a subject learns nothing of who else may read."""
-        metadata = {key: value for key, value in hit.metadata.items() if key not in self.hidden}
-        score, owner = hit.score if score is None else score, None if self.subject else hit.owner
+        hidden = self.hidden if self.hidden.and_lookalikes else self.hidden.named
+        metadata = {key: value for key, value in hit.metadata.items() if key not in hidden}
+        owner = None if self.subject else hit.owner
+        if owner is not None:  # so that an upload stays one if it is written to another store
+            metadata[OWNER] = owner
+        score = hit.score if score is None else score
         return Hit(hit.id, hit.text, score, metadata, scores, hit.vector, hit.attachment, owner)
 
-    def _ask(self, question: Callable[..., T], *args: Any) -> Flow[T]:
-        # The user's own authorizer may call a service, which must not stall an event loop.
-        return question(*args) if self.exact else (yield from wait(question, *args))
+
+def may_read(policy: Policy, subject: Subject, hits: Sequence[Hit]) -> Flow[list[bool]]:
+    """An owner reads their own upload, and nobody else does until it is shared."""
+    if not policy.enforced_lists and all(hit.owner is None for hit in hits):
+        return (yield from verdicts(policy.authorizer, subject, hits))
+    asked = [hit for hit in hits if _is_for_the_authorizer(policy, subject, hit)]
+    answers = yield from verdicts(policy.authorizer, subject, asked)
+    granted = {id(hit) for hit, allowed in zip(asked, answers, strict=True) if allowed}
+    mark = policy.owner_mark(subject)
+    return [
+        id(hit) in granted or (hit.owner == mark and not is_denied(subject, hit.metadata))
+        for hit in hits
+    ]
 
 
-def may_read(authorizer: Authorizer, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
-    """An owner reads their own upload, and nobody else does until it is given permissions."""
-    if all(hit.owner is None for hit in hits):
-        return verdicts(authorizer, subject, hits)
-    mark = owner_mark(authorizer, subject)
-    shared = [hit for hit in hits if not is_private(authorizer, hit)]
-    answers = zip(shared, verdicts(authorizer, subject, shared), strict=True)
-    granted = {id(hit) for hit, allowed in answers if allowed}
-    own = {id(hit) for hit in hits if hit.owner == mark and not is_denied(subject, hit.metadata)}
-    return [id(hit) in granted or id(hit) in own for hit in hits]
+def is_private(policy: Policy, hit: Hit) -> bool:
+    return hit.owner is not None and not policy.shares(hit.metadata)
 
 
-def is_private(authorizer: Authorizer, hit: Hit) -> bool:
-    return hit.owner is not None and permission_keys(authorizer).isdisjoint(hit.metadata)
+def passes_enforced_lists(policy: Policy, subject: Subject, metadata: Mapping[str, Any]) -> bool:
+    """A list that the user's authorizer does not claim is enforced here, and not ignored."""
+    lists = policy.enforced_lists
+    has_allow_list = any(key in lists and key in metadata for key in GRANTS)
+    if has_allow_list and not is_granted(subject, metadata):
+        return False
+    return not is_denied(subject, metadata, lists.intersection(DENIALS))
 
 
-def owner_mark(authorizer: Authorizer, subject: Subject) -> str:
-    """The stored owner. Two tenants may each have an "admin", so the tenant is part of it."""
-    tenants = (tenant_name(subject.attributes.get(key)) for key in authorizer._tenant_keys)
-    return json.dumps([subject.id, *tenants])
+def _is_for_the_authorizer(policy: Policy, subject: Subject, hit: Hit) -> bool:
+    return not is_private(policy, hit) and passes_enforced_lists(policy, subject, hit.metadata)
 
 
-def owner_id(mark: str) -> str:
-    return str(json.loads(mark)[0])
+def _shown(row: Row, force: InForce) -> dict[str, Any]:
+    if not force.changed:
+        return row.metadata
+    # Copies, since a reader may edit them, and the changes that they come from are kept in memory.
+    shown = row.metadata | {
+        k: v if k in ACL_KEYS else deepcopy(v) for k, v in force.changed.items()
+    }
+    return shown | {k: ListInForce(shown[k]) for k in ACL_KEYS if type(shown.get(k)) is list}
 
 
-def permission_keys(authorizer: Authorizer) -> frozenset[str]:
-    """ACL keys name people under any authorizer, so they are always treated as permissions."""
-    return ACL_KEYS.union(authorizer.keys)
+def _hit(row: Row, metadata: dict[str, Any]) -> Hit:
+    return Hit(row.id, row.text, row.score, metadata, None, row.vector, row.attachment, row.owner)

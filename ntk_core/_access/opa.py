@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ntk_core._access.authorizers import FunctionAuthorizer
 from ntk_core._access.subject import Subject
+from ntk_core._access.traits import AuthorizerTraits, traits_of_keys
 from ntk_core._data.chunks import Hit
 from ntk_core._data.metadata import plain
 from ntk_core._errors import AuthorizerError, OptionError
@@ -17,6 +18,13 @@ class OPAAuthorizer(FunctionAuthorizer):
     `url` names a rule that yields the ids of the readable chunks. Its input is
     `{"subject": {id, groups, attributes}, "chunks": [{id, metadata}]}`, where the metadata holds
     `keys` and nothing else. Text is never sent.
+
+    Args:
+        url: The rule's address, such as `http://localhost:8181/v1/data/ntk/readable`.
+        keys: The metadata keys that the policy reads.
+        filter_for: Takes a subject, and gives a filter that passes all that the policy allows.
+        headers: Sent with each request.
+        timeout: Seconds for each request.
     """
 
     def __init__(
@@ -37,8 +45,8 @@ class OPAAuthorizer(FunctionAuthorizer):
         return f"OPAAuthorizer({self._service.host!r})"
 
     @property
-    def _kind(self) -> str:
-        return super()._kind.replace("custom", "opa", 1)
+    def traits(self) -> AuthorizerTraits:
+        return traits_of_keys(self.keys, "opa")
 
     def _ask(self, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
         who = {"id": subject.id, "groups": sorted(subject.groups)}

@@ -9,17 +9,26 @@ from typing import Any, NoReturn, TypeAlias
 
 from ntk_core import _limits
 from ntk_core._checks import is_many, is_text
+from ntk_core._data.names import EVERYONE, is_json, looks_like_several
 from ntk_core._errors import MissingSubjectError, OptionError, SubjectConflictError
-
-EVERYONE = "*"
 
 
 class Subject:
     """The person or service that a query runs as. Immutable.
 
-    Not a dataclass, and without a `__dict__`: tracers dump those, and groups belong in no trace.
+    Args:
+        id: The name that `allowed_users` and `denied_users` are compared with.
+        groups: One group, or a list of them.
+        attributes: Anything else that an authorizer reads, such as `{"tenant": "acme"}`.
+
+    Raises:
+        OptionError: A name is blank or "*", or one string looks like several groups.
+
+    Example:
+        >>> bob = Subject("bob@example.com", groups=["eng", "staff"])
     """
 
+    # Not a dataclass, and without a `__dict__`: tracers dump those, and groups belong in no trace.
     __slots__ = ("attributes", "groups", "id")
     id: str
     groups: frozenset[str]
@@ -31,12 +40,18 @@ class Subject:
         groups: str | Iterable[str] = (),
         attributes: Mapping[str, Any] | None = None,
     ) -> None:
-        names = list(islice(groups, _limits.GROUPS + 1)) if is_many(groups) else [groups]
+        names: list[Any] = list(islice(groups, _limits.GROUPS + 1)) if is_many(groups) else [groups]
         _limits.at_most(_limits.GROUPS, len(names), "A subject's groups")
         if not all(is_text(name) and name not in ("", EVERYONE) for name in (id, *names)):
             raise OptionError(
                 "A subject's id and each of its groups must be a non-empty string other than '*'. "
                 "Convert a numeric id with str()."
+            )
+        is_unsplit = isinstance(groups, str) and looks_like_several(groups, of_groups=True)
+        if is_unsplit or any(is_json(name) for name in names if "[" in name or "{" in name):
+            raise OptionError(
+                "groups is one string that looks like several, or holds JSON text, so no list "
+                "would match it. Pass a list of names. Inside a list, a comma is part of the name."
             )
         if not isinstance(attributes, Mapping | None):
             raise OptionError("A subject's attributes must be a dict.")

@@ -1,66 +1,92 @@
 """For an administrator: why a subject can or cannot read a chunk."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from ntk_core._access.authorizers import (
-    DENIALS,
-    GRANTS,
     Authorizer,
     MetadataACLAuthorizer,
     TenantAuthorizer,
-    names_in,
     verdicts,
 )
 from ntk_core._access.combined import Combined
-from ntk_core._access.gate import is_private, may_read, owner_mark
-from ntk_core._access.subject import EVERYONE, Subject
+from ntk_core._access.gate import Gate, is_private, passes_enforced_lists
+from ntk_core._access.in_force import in_force
+from ntk_core._access.lists import matches
+from ntk_core._access.policy import Policy
+from ntk_core._access.subject import Subject, Unrestricted
+from ntk_core._data.changes import Change, Changes
 from ntk_core._data.chunks import Hit
+from ntk_core._data.names import DENIALS, GRANTS
+from ntk_core._data.rows import Row
+from ntk_core._flow import Flow
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """True in a condition if the subject may read the chunk."""
+    """Whether a subject may read a chunk, and why. True in a condition if they may.
+
+    Attributes:
+        allowed: The answer.
+        reasons: What led to it, in words that name no group.
+        matches: For each access list, the names in it that stand for the subject.
+    """
 
     allowed: bool
     reasons: tuple[str, ...]
     matches: Mapping[str, list[str]] = field(repr=False)
-    """For each ACL key, the names in it that stand for the subject."""
 
     def __bool__(self) -> bool:
         return self.allowed
 
 
-def why(authorizer: Authorizer, subject: Subject, hit: Hit) -> Verdict:
-    matches = {}
-    for key in (*GRANTS, *DENIALS):
-        own = {subject.id} if key.endswith("users") else {*subject.groups, EVERYONE}
-        if found := own.intersection(names_in(hit.metadata.get(key)) or ()):
-            matches[key] = sorted(found)
+def why(policy: Policy, subject: Subject, row: Row, changes: Changes) -> Flow[Verdict]:
+    gate, on_row = Gate(policy, subject), changes.on(row)
+    allowed = bool((yield from gate.admit_under(changes, [row])))
+    [hit] = yield from Gate(policy, Unrestricted.READER).admit_under(changes, [row])
+    if both := in_force(row, on_row).both:
+        hit = replace(hit, metadata=dict(both[0]))
+    found = {key: matches(subject, hit.metadata, key) for key in (*GRANTS, *DENIALS)}
+    found = {key: sorted(names) for key, names in found.items() if names}
+
     reasons = []
     if hit.owner is not None:
-        is_theirs = hit.owner == owner_mark(authorizer, subject)
+        is_theirs = hit.owner == policy.owner_mark(subject)
         reasons.append("the subject uploaded it" if is_theirs else "another subject uploaded it")
-    if not is_private(authorizer, hit):
-        reasons += _reasons(authorizer, subject, hit, matches)
-    return Verdict(bool(may_read(authorizer, subject, [hit])[0]), tuple(reasons), matches)
+    if not is_private(policy, hit):
+        reasons += yield from _reasons(policy.authorizer, subject, hit, found)
+        if not passes_enforced_lists(policy, subject, hit.metadata):
+            reasons.append("its access lists keep the subject out")
+    if both:
+        reasons.append("a reader must pass both what was set by hand and what ingest says")
+    if on_row and allowed != bool((yield from gate.admit_under(Changes(), [row]))):
+        made = ", ".join(dict.fromkeys(map(_described, on_row)))
+        reasons.append(f"a change by hand decides ({made}); reset_permissions would forget it")
+    return Verdict(allowed, tuple(reasons), found)
+
+
+def _described(change: Change) -> str:
+    place = "this chunk" if change.target.chunk else "its document"
+    place = "a chunk that this one may have replaced" if change.is_inherited else place
+    return " ".join(filter(None, (change.verb, change.key, "on", place)))
 
 
 def _reasons(
-    authorizer: Authorizer, subject: Subject, hit: Hit, matches: Mapping[str, list[str]]
-) -> Iterator[str]:
+    authorizer: Authorizer, subject: Subject, hit: Hit, found: Mapping[str, list[str]]
+) -> Flow[list[str]]:
+    reasons: list[str] = []
     if isinstance(authorizer, Combined):
-        for part in authorizer._parts:
-            yield from _reasons(part, subject, hit, matches)
-        return
-    [allowed] = verdicts(authorizer, subject, [hit])
-    if type(authorizer) is MetadataACLAuthorizer:
-        yield from (f"{key} includes the subject" for key in matches)
-        if not any(key in matches for key in GRANTS):
-            yield "no allow list includes the subject"
-        elif not allowed and not any(key in matches for key in DENIALS):
-            yield "a deny list is malformed, and so denies everyone"
-    elif type(authorizer) is TenantAuthorizer:
-        yield f"{authorizer._key} {'is' if allowed else 'is not'} the subject's"
-    else:
-        yield f"{type(authorizer).__name__} {'allows' if allowed else 'refuses'} it"
+        for part in authorizer.parts:
+            reasons += yield from _reasons(part, subject, hit, found)
+        return reasons
+    [allowed] = yield from verdicts(authorizer, subject, [hit])
+    if type(authorizer) is TenantAuthorizer:
+        return [f"{authorizer.key} {'is' if allowed else 'is not'} the subject's"]
+    if type(authorizer) is not MetadataACLAuthorizer:
+        return [f"{type(authorizer).__name__.lstrip('_')} {'allows' if allowed else 'refuses'} it"]
+    reasons = [f"{key} includes the subject" for key in found]
+    if not any(key in found for key in GRANTS):
+        reasons.append("no allow list includes the subject")
+    elif not allowed and not any(key in found for key in DENIALS):
+        reasons.append("a deny list is malformed, and so denies everyone")
+    return reasons

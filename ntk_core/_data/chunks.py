@@ -2,33 +2,65 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ntk_core._data.vectors import Vector
 
 
+class Provenance(NamedTuple):
+    """What a framework knows about how a chunk was cut from its document."""
+
+    version: str = ""
+    """Names the state of the document. Chunks of a new version replace those of the old."""
+    page: str = ""
+    """Pages that have versions of their own, and share a source, do not replace one another."""
+    position: int = 0
+    """Tells apart equal texts within one version."""
+    is_whole: bool = False
+    """The document itself, unsplit. A new version replaces it, but it replaces nothing."""
+    quotes_neighbours: bool = False
+    """Its metadata repeats text of other chunks, so the document cannot be narrowed in part."""
+
+
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    """A piece of text to store. With `id=None` it gets a new id; with no vector it is embedded."""
+    """A piece of text to store.
+
+    Attributes:
+        id: Unique in the collection. With None, the chunk gets a new one.
+        text: What is embedded and searched.
+        metadata: Its permissions, its source, and anything else to filter on.
+        vector: Its embedding, if you have one already.
+        attachment: JSON that an adapter keeps beside the metadata, out of the reach of filters.
+        provenance: For adapters whose framework has versions of documents.
+    """
 
     id: str | None
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
     vector: Any = field(default=None, repr=False, compare=False)
     attachment: Mapping[str, Any] | None = field(default=None, repr=False)
-    """JSON that an adapter keeps beside the metadata, out of the reach of filters."""
+    provenance: Provenance = field(default=Provenance(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A stored chunk and its raw final score, which is NaN where a chain made it null."""
+    """A stored chunk that has passed the permission check.
+
+    Attributes:
+        id: The chunk's id.
+        text: Its text.
+        score: The raw final score, where higher is better. NaN where a chain made it null.
+        metadata: Its metadata. For a subject, the permissions are left out.
+        scores: From `explain` and `includeScores`: its rank and score in each leg of the search,
+            and the columns that a chain computed.
+    """
 
     id: str
     text: str
     score: float
     metadata: dict[str, Any]
     scores: Mapping[str, float | None] | None = field(default=None, repr=False, compare=False)
-    """From `explain` and `includeScores`: rank and score in each leg, and computed columns."""
     vector: Vector | None = field(default=None, repr=False, compare=False)
     attachment: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
     owner: str | None = field(default=None, repr=False, compare=False)

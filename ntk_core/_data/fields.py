@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, Union, get_args, get_origin
 
 from ntk_core import _limits
 from ntk_core._checks import is_text
-from ntk_core._data.metadata import RESERVED_PREFIX, Scalar, plain
+from ntk_core._data.metadata import RESERVED_PREFIX, Scalar, lookup, plain
 from ntk_core._data.times import epoch_seconds, looks_like_a_date
 from ntk_core._errors import ChunkError, OptionError, show
 
@@ -76,7 +76,7 @@ def _parse_field(name: str, hint: Any) -> Field:
 
 def check_values(fields: Fields, stored: Mapping[str, Any]) -> None:
     for name, field in fields.items():
-        value = stored.get(name)
+        value = lookup(stored, name)
         if value is None and not field.optional:
             raise ChunkError(
                 f"Field {name!r} has no value. Give one, or declare it as `{field} | None`."

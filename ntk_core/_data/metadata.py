@@ -15,9 +15,9 @@ from typing import Any, TypeAlias
 from uuid import UUID
 
 import numpy as np
-import pandas as pd
 
 from ntk_core import _limits
+from ntk_core._checks import is_pandas
 from ntk_core._errors import ChunkError, LimitError, show
 
 Scalar: TypeAlias = str | int | float | bool
@@ -26,6 +26,8 @@ RESERVED_PREFIX = "_ntk_"
 TYPES = "_ntk_types"
 OWNER = "_ntk_owner"
 ATTACHMENT = "_ntk_attachment"
+ORIGIN = "_ntk_origin"
+HOME = "_ntk_home"
 SEPARATOR = "\x1f"
 
 _MICROSECOND = timedelta(microseconds=1)
@@ -91,6 +93,33 @@ def tag(value: Any) -> str | None:
     return f"f:{value!r}" if isinstance(value, float) else None
 
 
+def lookup(metadata: Mapping[str, Any], key: str) -> Any:
+    """The value under a key or, if there is no such key, at that dotted path. None if neither.
+
+    A path through a list of dicts gives a list of what each of them has.
+    """
+    if key in metadata or "." not in key:
+        return metadata.get(key)
+    for head, rest in splits(key):
+        inner = metadata.get(head)
+        if isinstance(inner, Mapping):
+            found = lookup(inner, rest)
+        elif isinstance(inner, list | tuple):
+            each = (lookup(item, rest) for item in inner if isinstance(item, Mapping))
+            lists = (one if isinstance(one, list) else [one] for one in each if one is not None)
+            found = [value for values in lists for value in values] or None
+        else:
+            continue
+        if found is not None:
+            return found
+    return None
+
+
+def splits(path: str) -> list[tuple[str, str]]:
+    """Each way to read "a.b.c" as a key and the rest of a path."""
+    return [(path[:i], path[i + 1 :]) for i, mark in enumerate(path) if mark == "."]
+
+
 def terms(stored: Mapping[str, Any]) -> tuple[str, ...]:
     """One term for each scalar in the metadata or in one of its lists."""
     found = {
@@ -149,11 +178,11 @@ class _Encoder:
 
 def _native(value: Any) -> Any:
     """NumPy, pandas and enum values as the Python values that they stand for."""
-    if value is pd.NA or value is pd.NaT:
+    if type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, np.datetime64 | np.timedelta64):
         return value.astype(value.dtype.name.partition("[")[0] + "[us]").item()
-    if isinstance(value, np.ndarray | pd.Series | pd.Index):
+    if isinstance(value, np.ndarray) or is_pandas(value, "Series", "Index"):
         _limits.at_most(_limits.METADATA_BYTES, value.size, "items in an array")
         return list(value) if value.ndim else value[()]
     if isinstance(value, np.floating):

@@ -1,18 +1,28 @@
-"""A chunk in the form in which it is stored, checked against every limit."""
+"""A row in the form in which it is sent to Milvus: its JSON, and the terms that index it."""
 
+import base64
 import json
+import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ntk_core import _limits
-from ntk_core._checks import is_text
+from ntk_core._checks import is_text, repaired
 from ntk_core._data import metadata as codec
-from ntk_core._data.chunks import Hit
+from ntk_core._data.metadata import SEPARATOR
+from ntk_core._data.names import ACL_KEYS, GRANTS, comparable, names_in
+from ntk_core._data.rows import Origin, Row, digest
 from ntk_core._data.vectors import Vector
-from ntk_core._errors import ChunkError, show
+
+# Keys that exist only in the index.
+SOURCE, TEXT = "_ntk_source", "_ntk_text"
+INEXACT = "_ntk_inexact"  # lists the row's keys that hold dicts, or that were changed by hand
+BOTH = ("_ntk_both_0", "_ntk_both_1")
 
 _compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_HOME_BYTES = 24  # added as the row is sent
+_LARGE_ATTACHMENT = 8_192
 
 
 @dataclass(frozen=True)
@@ -24,54 +34,121 @@ class Capacity:
     terms: int = _limits.TERMS
 
 
+@dataclass(frozen=True)
+class InForce:
+    """What changes by hand make of a row's permissions."""
+
+    changed: Mapping[str, Any] = field(default_factory=dict)
+    """The keys that differ from what ingest said."""
+    both: tuple[Mapping[str, Any], ...] = ()
+    """If no one set of values says it: two sets, each of which a reader must pass."""
+
+
+UNCHANGED = InForce()
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
-    id: str
-    text: str
+    row: Row
     stored: dict[str, Any]
     json: str  # of `stored`; pymilvus takes it as it is
     terms: tuple[str, ...]
+    """Of the metadata, with the permissions that are in force."""
+    own_terms: tuple[str, ...]
+    """Those by which ntk finds a text, and a document's rows."""
     size: int
 
 
-def to_record(
-    id: str,
-    text: str,
-    metadata: Mapping[str, Any],
-    attachment: Mapping[str, Any] | None,
-    owner: str | None,
-    capacity: Capacity,
-) -> Record:
-    if not is_text(text):
-        raise ChunkError(f"The text must be a string of valid Unicode; got {show(text)}.")
-    stored = codec.to_json(metadata)
-    if owner is not None:
-        stored[codec.OWNER] = owner
-    if attachment is not None:
-        stored[codec.ATTACHMENT] = attachment
-    try:
-        dumped = _compact_json(stored)
-        metadata_bytes = len(dumped.encode())
-    except (ValueError, TypeError):
-        raise ChunkError("The metadata holds text that is not valid Unicode.") from None
-    text_bytes, terms = len(text.encode()), codec.terms(stored)
-    _limits.at_most(capacity.id, len(id.encode()), "Bytes in the id")
-    _limits.at_most(capacity.text, text_bytes, "Bytes of text", "Split it into smaller chunks.")
+def to_record(row: Row, in_force: InForce = UNCHANGED, *, layout: int = 2) -> Record:
+    """Layout 1 is shared with other tools, so it gets none of layout 2's marks."""
+    stored = codec.to_json(row.metadata)
+    if row.owner is not None:
+        stored[codec.OWNER] = row.owner
+    if not is_text(dumped := _compact_json(stored)):
+        stored = json.loads(dumped := repaired(dumped))
+
+    own: dict[str, Any] = {}
+    if row.attachment is not None:
+        own[codec.ATTACHMENT] = row.attachment if layout == 1 else _packed(row.attachment)
+    if layout == 1:
+        terms, own_terms = codec.terms(stored), ()
+    else:
+        terms, own_terms = _terms(stored, in_force), _own_terms(row)  # type: ignore[assignment]
+        if origin := row.origin.to_json():
+            own[codec.ORIGIN] = origin
+    if own:
+        more = _compact_json(own)
+        dumped = joined_json(dumped, more if more.isascii() else repaired(more))
+    size = 4 * len(row.text) + 4 * len(dumped) + 4 * sum(map(len, terms))
+    return Record(row, stored, dumped, terms, own_terms, size)
+
+
+def joined_json(first: str, second: str) -> str:
+    """Two JSON objects as one, without reading either again."""
+    return second if first == "{}" else f"{first[:-1]},{second[1:]}"
+
+
+def check_size(record: Record, capacity: Capacity) -> None:
+    row, split = record.row, "Split it into smaller chunks."
+    _limits.at_most(capacity.id, len(row.id.encode()), "Bytes in the id")
+    _limits.at_most(capacity.text, len(row.text.encode()), "Bytes of text", split)
+    metadata_bytes = len(record.json.encode()) + _HOME_BYTES
     _limits.at_most(_limits.METADATA_BYTES, metadata_bytes, "Bytes of metadata")
-    if len(terms) > capacity.terms:
-        count = sum(map(codec.is_portable, terms))
+    if len(record.terms) > capacity.terms - len(record.own_terms):
+        count = sum(map(codec.is_portable, record.terms))
+        most = min(capacity.terms, _limits.TERMS - len(record.own_terms))
         fix = "Grant access to groups, not to long lists of users."
-        _limits.at_most(capacity.terms, count, "Strings and integers in the metadata", fix)
-    size = text_bytes + 2 * metadata_bytes + 4 * sum(map(len, terms))
-    return Record(id, str.__str__(text), stored, dumped, terms, size)
+        _limits.at_most(most, count, "Strings and integers in the metadata", fix)
 
 
-def record_of(hit: Hit, capacity: Capacity) -> Record:
-    return to_record(hit.id, hit.text, hit.metadata, hit.attachment, hit.owner, capacity)
-
-
-def to_hit(id: str, text: str, score: float, stored: Any, vector: Vector | None) -> Hit:
+def to_row(id: str, text: str, score: float, stored: Any, vector: Vector | None) -> Row:
     # Other tools write these rows too. Metadata that is no object grants nothing.
     stored = stored if isinstance(stored, dict) else {}
-    attachment, owner = stored.pop(codec.ATTACHMENT, None), stored.pop(codec.OWNER, None)
-    return Hit(id, text, score, codec.from_json(stored), None, vector, attachment, owner)
+    owner, home = stored.pop(codec.OWNER, None), stored.pop(codec.HOME, None)
+    origin = Origin.from_json(stored.pop(codec.ORIGIN, []))
+    attachment = stored.pop(codec.ATTACHMENT, None)
+    if isinstance(attachment, str):
+        attachment = json.loads(zlib.decompress(base64.b85decode(attachment)))
+    return Row(id, text, codec.from_json(stored), owner, origin, attachment, vector, score, home)
+
+
+def term(key: str, text: str) -> str:
+    return f"{key}{SEPARATOR}s:{text}"
+
+
+def marked(key: str, name: str) -> str:
+    """A name under one of BOTH's keys, which each stand for two lists."""
+    return f"{key}:{comparable(key, name)}"
+
+
+def _terms(stored: dict[str, Any], in_force: InForce) -> tuple[str, ...]:
+    shown = {**stored, **codec.to_json(in_force.changed)} if in_force.changed else stored.copy()
+    for key in ACL_KEYS.intersection(shown):
+        shown[key] = [comparable(key, name) for name in names_in(shown[key]) or ()]
+    for index_key, lists in zip(BOTH, in_force.both, strict=False):
+        shown[index_key] = [
+            marked(key, name) for key in GRANTS for name in names_in(lists.get(key)) or ()
+        ]
+    shown[INEXACT] = [key for key, value in stored.items() if _holds_dicts(key, value)]
+    shown[INEXACT] += [key for key in in_force.changed if key not in ACL_KEYS]
+    shown[INEXACT] += [BOTH[0]] if in_force.both else []
+    return codec.terms(shown)
+
+
+def _holds_dicts(key: str, value: Any) -> bool:
+    if type(value) is list:
+        return key not in ACL_KEYS and dict in map(type, value)
+    return type(value) is dict and key != codec.TYPES
+
+
+def _own_terms(row: Row) -> tuple[str, ...]:
+    text = term(TEXT, row.origin.text or digest(row.text))
+    return (text, term(SOURCE, row.origin.source)) if row.origin.source else (text,)
+
+
+def _packed(attachment: Mapping[str, Any]) -> Any:
+    """A node with thousands of children, or a table inside it, fits only when compressed."""
+    dumped = _compact_json(attachment)
+    if len(dumped) < _LARGE_ATTACHMENT:
+        return attachment
+    return base64.b85encode(zlib.compress(repaired(dumped).encode(), 9)).decode()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntk_core import _limits
-from ntk_core._errors import EmbeddingError, NTKError, blame
+from ntk_core._errors import EmbeddingError, NTKError, wrap_errors
 from ntk_core._flow import Flow, wait
 
 Vector: TypeAlias = NDArray[np.float32]
@@ -47,21 +47,37 @@ def unit(vectors: Vector) -> Vector:
 
 @dataclass(frozen=True)
 class Embedder:
-    """A framework's embedding model, as plain functions."""
+    """An embedding model, as plain functions.
+
+    Attributes:
+        query: From a query to its vector.
+        texts: From a list of texts to their vectors.
+        aquery: The async form of `query`. Without one, async calls use a thread.
+        atexts: The async form of `texts`.
+        name: The model's name, which a collection remembers so as to refuse another. A function
+            is for a model that is not chosen until it is first used.
+    """
 
     query: Callable[[str], Any]
     texts: Callable[[list[str]], Any]
     aquery: Callable[[str], Any] | None = None
     atexts: Callable[[list[str]], Any] | None = None
+    name: str | Callable[[], str | None] | None = None
+
+    def current_name(self) -> str | None:
+        with wrap_errors(EmbeddingError, "The embedding model"):
+            return self.name() if callable(self.name) else self.name
 
     def embed_query(self, text: str) -> Flow[Vector]:
-        with blame(EmbeddingError, "The embedding model"):
+        with wrap_errors(EmbeddingError, "The embedding model"):
             values = yield from wait(self.query, text, native=self.aquery)
         vector: Vector = as_vectors([values], 1, "The embedding model", EmbeddingError)[0]
         return vector
 
     def embed_texts(self, texts: Sequence[str]) -> Flow[Vector]:
-        with blame(EmbeddingError, "The embedding model"):
-            values = yield from wait(self.texts, list(texts), native=self.atexts)
+        with wrap_errors(EmbeddingError, "The embedding model"):
+            # Some services refuse blank text, and one blank page must not stop a whole write.
+            filled = [text if text.strip() else "(empty)" for text in texts]
+            values = yield from wait(self.texts, filled, native=self.atexts)
             values = list(values) if isinstance(values, Iterator) else values
         return as_vectors(values, len(texts), "The embedding model", EmbeddingError)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ntk_core._data.chain import SCORE
 from ntk_core._query.plan.planner import Plan
-from ntk_core._rerank.chain import SCORE
 from ntk_core._rerank.fusion import normalised
 from ntk_core._rerank.table import Table
 

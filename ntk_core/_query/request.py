@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from ntk_core._data.chain import Chain
 from ntk_core._data.vectors import Vector
 from ntk_core._filters import EVERYTHING, Filter
-from ntk_core._rerank.chain import Chain
 
-Mode: TypeAlias = Literal["vector", "keyword"]
+SearchMode: TypeAlias = Literal["vector", "keyword", "hybrid"]
 
 
 @dataclass(frozen=True)
@@ -49,3 +49,4 @@ class Request:
     lambda_mult: float | None = None  # set for maximal marginal relevance
     with_scores: bool = False
     with_sort_vector: bool = False
+    is_explained: bool = False

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
-import pandas as pd
-
 from ntk_core._data.chunks import Hit
-from ntk_core._notebook import html, text
+from ntk_core._query.display import html, text
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ntk_core._query.explanation import Explanation
 
 
@@ -43,10 +43,22 @@ class Results(Sequence[Hit]):
     def _repr_html_(self) -> str:
         return html.results(self)
 
-    def to_pandas(self) -> pd.DataFrame:
+    def to_pandas(self) -> "pd.DataFrame":
         """A row for each hit. A metadata key that clashes with a column gets "metadata." first."""
+        import pandas as pd
+
         rows: list[dict[str, Any]] = []
         for hit in self.hits:
             row = {"id": hit.id, "score": hit.score, "text": hit.text, **(hit.scores or {})}
             rows.append(row | {"metadata." * (k in row) + k: v for k, v in hit.metadata.items()})
         return pd.DataFrame(rows, columns=None if rows else ["id", "score", "text"])
+
+
+class Comparison(dict[str, Results]):
+    """One query as several subjects see it: their results, by subject id."""
+
+    def __repr__(self) -> str:
+        return "\n\n".join(f"{id!r}: {results!r}" for id, results in self.items())
+
+    def _repr_html_(self) -> str:
+        return html.side_by_side(self)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ntk_core._rerank.chain import Decay, NumCombine, RoundDecimal
+from ntk_core._data.chain import Decay, NumCombine, RoundDecimal
 
 Column: TypeAlias = NDArray[np.float64]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from ntk_core._data.chain import SCORE, Merge
 from ntk_core._filters import ID
-from ntk_core._rerank.chain import SCORE, Merge
 from ntk_core._rerank.formulas import Column, float32
 from ntk_core._rerank.table import Table
 

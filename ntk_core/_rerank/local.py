@@ -1,8 +1,8 @@
 """Running a chain here."""
 
+from ntk_core._data.chain import SCORE, Expression, Limit, Map, RerankModel, Sort, Stage, XGBoost
 from ntk_core._filters import ID
 from ntk_core._flow import Flow, wait
-from ntk_core._rerank.chain import SCORE, Expression, Limit, Map, RerankModel, Sort, Stage, XGBoost
 from ntk_core._rerank.formulas import Column, compute
 from ntk_core._rerank.models import Models
 from ntk_core._rerank.table import Table

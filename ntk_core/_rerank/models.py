@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ntk_core._errors import ChainError, ModelError, OptionError, blame, show
+from ntk_core._data.chain import Expression, RerankModel, XGBoost
+from ntk_core._errors import ChainError, ModelError, OptionError, show, wrap_errors
 from ntk_core._flow import Flow, wait, wait_on_user
 from ntk_core._rerank.boosters import is_booster, load_booster
-from ntk_core._rerank.chain import Expression, RerankModel, XGBoost
 from ntk_core._rerank.formulas import Column, float32
 
 
@@ -57,7 +57,7 @@ class Models:
     def predict(self, expression: XGBoost, features: Sequence[Column]) -> Column:
         booster = load_booster(self._boosters[expression.model_resource])
         culprit = f"Model {expression.model_resource!r}"
-        with blame(ModelError, culprit):
+        with wrap_errors(ModelError, culprit):
             scores = booster.inplace_predict(
                 np.column_stack(features).astype(np.float32),
                 predict_type="margin" if expression.output == "raw" else "value",
@@ -67,7 +67,7 @@ class Models:
 
     def score_texts(self, expression: RerankModel, texts: list[str]) -> Flow[Column]:
         culprit, count = f"Scorer {expression.provider!r}", len(texts)
-        with blame(ModelError, culprit):
+        with wrap_errors(ModelError, culprit):
             scorer = self._scorers[expression.provider]
             scores = list((yield from wait_on_user(scorer, expression.query, texts)))
             return _as_scores(scores, count, culprit)

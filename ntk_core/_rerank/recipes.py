@@ -9,10 +9,10 @@ from typing import Any
 from pymilvus.function_chain import FunctionChain
 
 from ntk_core._checks import number
+from ntk_core._data.chain import SCORE, Decay, Map, NumCombine, Sort, Stage, Step
 from ntk_core._errors import ChainError, show
-from ntk_core._query.parse.chain import parse_chain
-from ntk_core._rerank.chain import SCORE, Decay, Map, NumCombine, Sort, Stage, Step
-from ntk_core._rerank.forms import stage_to_milvus
+from ntk_core._milvus.chains import stage_to_milvus
+from ntk_core._rerank.parse import parse_chain
 
 # Saturating curves at these scales add up to about a logarithm between 1 and a million.
 _MAGNITUDES = (1, 30, 900, 27_000, 810_000)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ntk_core._data.chain import LEG_COLUMNS, SCORE
 from ntk_core._data.chunks import Hit
 from ntk_core._data.fields import CONTENT, Fields
+from ntk_core._data.metadata import lookup
 from ntk_core._filters import ID
-from ntk_core._rerank.chain import LEG_COLUMNS, SCORE
 from ntk_core._rerank.formulas import Column
 
 
@@ -34,7 +35,7 @@ class Table:
         if name == CONTENT:
             return [hit.text for hit in self.hits]
         read = self.fields[name].read
-        return [read(hit.metadata.get(name)) for hit in self.hits]
+        return [read(lookup(hit.metadata, name)) for hit in self.hits]
 
     def numbers(self, name: str) -> Column:
         if name in self.computed:

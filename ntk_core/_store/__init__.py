@@ -1,1 +1,1 @@
-"""What both frameworks' stores do."""
+"""The public ways in: `Store`, and the bare parts that it is made of."""

@@ -1,40 +1,159 @@
-"""The options that both frameworks' stores take."""
+"""From a store's options to the values that it works with."""
 
 import os
-from collections.abc import Mapping
-from typing import Any, TypedDict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from ntk_core._access.audit import AuditHook
+from ntk_core._access.authorizers import as_authorizer
+from ntk_core._access.given import clean_permissions
+from ntk_core._access.policy import Policy
+from ntk_core._checks import is_text, known_keys
+from ntk_core._data.fields import parse_fields
+from ntk_core._data.vectors import Embedder
+from ntk_core._errors import OptionError, show
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.connection import Connection
+from ntk_core._milvus.layout import read_options
+from ntk_core._milvus.settings import Settings, parse_analyzer
+from ntk_core._rerank.models import Models
+from ntk_core._rerank.parse import parse_chain
+from ntk_core._write.change import settings_of
+from ntk_core._write.rebuild import upgrade_if_old
+
+Uri = str | os.PathLike[str]
 
 
-class StoreOptions(TypedDict, total=False):
-    uri: str | os.PathLike[str] | None
-    """A path that ends in .db for Milvus Lite ("./ntk.db"), or a server's URL."""
-    token: str | None
-    db_name: str | None
-    client: Any
-    """A MilvusClient of your own, in place of the three above."""
-    collection_name: str
-    """"documents" by default. The first write creates it."""
-    timeout: float | None
-    """Seconds for each call to Milvus: 30 on a server, 600 on Lite."""
+@dataclass(frozen=True, repr=False)
+class Setup:
+    """What a store and all its views share."""
 
-    authorizer: Any
-    """MetadataACLAuthorizer() by default."""
-    default_permissions: Mapping[str, Any] | None
-    """For new chunks that name none."""
+    collection: Collection
+    policy: Policy
+    embedder: Embedder | None
+    embedding_name: str | None
+    models: Models
+    rerank: Any
     audit: AuditHook | None
 
-    fields: Mapping[str, Any] | None
-    """The metadata that chains and sorts may read: {"views": int, "rating": float | None}."""
-    analyzer: str | Mapping[str, Any] | None
-    """A language to stem ("english"), "standard" for none, or a server's analyzer parameters."""
-    models: Mapping[str, Any] | None
-    """What the model names in a chain refer to."""
-    rerank: Any
-    """The chain for searches that name none."""
+    def with_embedder(self, embedder: Embedder | None) -> "Setup":
+        if embedder and self.embedding_name:
+            embedder = replace(embedder, name=self.embedding_name)
+        return replace(self, embedder=embedder)
 
-    consistency_level: str
-    """On a server: "Strong" by default, so that a revocation holds at once."""
-    ef: int
-    search_params: Mapping[str, Any] | None
+
+def arguments(names: Mapping[str, Any], *left_out: str) -> dict[str, Any]:
+    """A method's arguments, from `locals()`, so that a long signature need not be typed twice.
+
+    What its `**options` or `**unknown` caught is among them, to be checked by name further on.
+    """
+    skipped = ("self", "__class__", "options", "unknown", *left_out)
+    named = {name: value for name, value in names.items() if name not in skipped}
+    return named | dict(names.get("options", {})) | dict(names.get("unknown", {}))
+
+
+def open_setup(embedding: Any, usual_source_key: str, given: Mapping[str, Any]) -> Setup:
+    """An option that is None takes its default. All are checked before Milvus is called."""
+    if "connection_args" in given:
+        raise OptionError("In place of connection_args, pass uri= and token=.")
+    options = {
+        k: v for k, v in known_keys(given, "store option", _OPTIONS).items() if v is not None
+    }
+    for name in ("audit", "permissions_from"):
+        if name in options and not callable(options[name]):
+            raise OptionError(f"{name} must be a function; got {show(options[name])}.")
+    for name in ("source_key", "embedding_name"):
+        if name in options and not (is_text(options[name]) and options[name]):
+            raise OptionError(f"{name} must be a non-empty string; got {show(options[name])}.")
+    if not callable(rerank := options.get("rerank")):
+        parse_chain(rerank, "")
+    embedder, models = _as_embedder(embedding), Models(options.get("models"))
+    policy = policy_of(
+        options.get("authorizer"),
+        options.get("default_permissions"),
+        options.get("permissions_from"),
+    )
+    declared_name = embedder.name if embedder and isinstance(embedder.name, str) else None
+    wanted = Settings(
+        analyzer=parse_analyzer(options.get("analyzer")),
+        fields=parse_fields(options.get("fields")),
+        embedding=options.get("embedding_name", declared_name),
+        source_keys={usual_source_key: options["source_key"]} if "source_key" in options else {},
+    )
+    reading = read_options(
+        options.get("ef", 100),
+        options.get("search_params"),
+        options.get("consistency_level", "Strong"),
+    )
+
+    connection = _connect(options)
+    try:
+        name = options.get("collection_name", "documents")
+        collection = Collection(
+            connection, name, settings_of(policy, wanted), reading, creates=True
+        )
+        upgrade_if_old(collection)
+    except BaseException:
+        connection.close()
+        raise
+    setup = Setup(
+        collection,
+        policy,
+        None,
+        options.get("embedding_name"),
+        models,
+        rerank,
+        options.get("audit"),
+    )
+    return setup.with_embedder(embedder)
+
+
+def policy_of(authorizer: Any, defaults: Any, permissions_from: Any) -> Policy:
+    policy = Policy(as_authorizer(authorizer), None, permissions_from)
+    return (
+        policy
+        if defaults is None
+        else replace(policy, defaults=clean_permissions(policy, defaults))
+    )
+
+
+def embedder_of_function(embed: Callable[[str], Any]) -> Embedder:
+    return Embedder(embed, lambda texts: list(map(embed, texts)))
+
+
+def _as_embedder(given: Any) -> Embedder | None:
+    if given is None or isinstance(given, Embedder):
+        return given
+    if isinstance(given, type) or not (callable(given) or hasattr(given, "embed_documents")):
+        raise OptionError(
+            "embedding must be a function from a string to a vector, an Embedder, or an object "
+            f"with embed_query and embed_documents; got {show(given)}."
+        )
+    if not hasattr(given, "embed_documents"):
+        return embedder_of_function(given)
+    names = (getattr(given, name, None) for name in ("model_name", "model", "model_id"))
+    return Embedder(
+        given.embed_query,
+        given.embed_documents,
+        getattr(given, "aembed_query", None),
+        getattr(given, "aembed_documents", None),
+        next((name for name in names if isinstance(name, str) and name), None),
+    )
+
+
+def _connect(options: Mapping[str, Any]) -> Connection:
+    if "client" not in options:
+        where = options.get("uri", "./ntk.db"), options.get("token"), options.get("db_name")
+        return Connection.open(*where, options.get("timeout"))
+    if clash := options.keys() & {"uri", "token", "db_name"}:
+        raise OptionError(f"Pass client= or {min(clash)}=, not both.")
+    return Connection(options["client"], options.get("timeout"))
+
+
+_OPTIONS = (
+    *("uri", "token", "db_name", "client", "collection_name", "timeout"),
+    *("authorizer", "default_permissions", "permissions_from", "source_key", "audit"),
+    *("embedding_name", "fields", "analyzer", "models", "rerank"),
+    *("consistency_level", "ef", "search_params"),
+)

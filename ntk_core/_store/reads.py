@@ -1,130 +1,164 @@
-"""A store's reads."""
+"""A store's reads, as flows. `Store` gives each a blocking and an async method."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
-from ntk_core._access.subject import Subject
-from ntk_core._checks import chunk_ids
+from ntk_core._access import why as explaining
+from ntk_core._access.audit import report
+from ntk_core._access.gate import Gate
+from ntk_core._access.in_force import in_force
+from ntk_core._access.policy import owner_id
+from ntk_core._access.subject import Subject, Unrestricted, required_subject
+from ntk_core._checks import chunk_id, chunk_ids, is_many
+from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Hit
-from ntk_core._flow import Flow, arun, run, twins
-from ntk_core._query.execute.browse import Browser
+from ntk_core._data.rows import Row
+from ntk_core._errors import NotFoundError, OptionError, show
+from ntk_core._filters import Filter
+from ntk_core._flow import Flow, together, unwrap, wait
+from ntk_core._query.answer import again_if_replaced, answer
+from ntk_core._query.bind.filter import bind_filter
+from ntk_core._query.execute.browse import Browser, browse
 from ntk_core._query.parse.command import parse_command
+from ntk_core._query.parse.filter import parse_filter
 from ntk_core._query.parse.options import parse_search
-from ntk_core._query.results import Results
-from ntk_core._query.retriever import audit_event
-from ntk_core._query.stopwatch import Stopwatch
-from ntk_core._store.scope import Scope
+from ntk_core._query.request import Request
+from ntk_core._query.results import Comparison, Results
+from ntk_core._query.sources import sources_for
+from ntk_core._stopwatch import Stopwatch
+from ntk_core._store.options import Setup
 
 
-class Reads:
-    """Each needs a subject, from a view or from `subject=`, unless the view is unrestricted."""
+def search(
+    setup: Setup, gate: Gate, query: str | None, options: Mapping[str, Any], is_explained: bool
+) -> Flow[Results]:
+    clock, rerank = Stopwatch(), options.get("rerank")
+    request = parse_search(query, {**options, "rerank": setup.rerank if rerank is None else rerank})
+    return _answer(
+        setup, gate, replace(request, is_explained=True) if is_explained else request, clock
+    )
 
-    _scope: Scope
 
-    def _from_hit(self, hit: Hit) -> Any:
-        """The framework's own type."""
-        raise NotImplementedError
+def command(setup: Setup, gate: Gate, given: Mapping[str, Any], rerank: Any) -> Flow[Results]:
+    clock = Stopwatch()
+    request = parse_command(given, setup.rerank if rerank is None else rerank)
+    return _answer(setup, gate, request, clock)
 
-    def _to_filter(self, filter: Any) -> Any:
-        """The framework's own filters as ntk's."""
-        return filter
 
-    def _find(self, query: str | None, **options: Any) -> Flow[Results]:
-        """Search, and get framework-free hits. Takes `k`, `subject` and every search option."""
-        return self._search(query, options, explained=False)
+def _answer(setup: Setup, gate: Gate, request: Request, clock: Stopwatch) -> Flow[Results]:
+    sources = sources_for(request.order, setup.collection, setup.embedder)
+    return answer(request, sources, gate, setup.models, setup.audit, clock)
 
-    def _explain(self, query: str | None, **options: Any) -> Flow[Results]:
-        """Like `find`, with the plan in `.explanation` and each hit's ranks in `.scores`."""
-        return self._search(query, options, explained=True)
 
-    def _search(self, query: str | None, options: dict[str, Any], explained: bool) -> Flow[Results]:
-        scope, clock = self._scope, Stopwatch()
-        if options.get("rerank") is None:
-            options["rerank"] = scope.rerank
-        request = parse_search(query, {**options, "filter": self._to_filter(options.get("filter"))})
-        return scope.answer(request, scope.gate(options.get("subject")), clock, explained=explained)
+def compare(
+    setup: Setup, query: str, subjects: Any, options: Mapping[str, Any]
+) -> Flow[Comparison]:
+    readers = list(map(required_subject, subjects if is_many(subjects) else [subjects]))
+    if len({reader.id for reader in readers}) < len(readers):
+        raise OptionError("The subjects to compare must have different ids.")
+    gates = (Gate(setup.policy, required_subject(one, options.get("subject"))) for one in readers)
+    answers = yield from together([search(setup, gate, query, options, False) for gate in gates])
+    return Comparison(zip((one.id for one in readers), map(unwrap, answers), strict=True))
 
-    def _find_and_rerank(
-        self, command: Mapping[str, Any], subject: Subject | None = None, rerank: Any = None
-    ) -> Flow[Results]:
-        """Run a JSON-ready command: `{"filter": ..., "sort": ..., "options": ...}`."""
-        scope, clock = self._scope, Stopwatch()
-        request = parse_command(command, scope.rerank if rerank is None else rerank)
-        return scope.answer(request, scope.gate(subject), clock)
 
-    def _count(self, filter: Any = None, *, subject: Subject | None = None) -> Flow[int]:
-        """How many chunks the subject may read."""
-        gate, clock = self._scope.gate(subject), Stopwatch()
-        browser = yield from self._scope.browser(gate, self._to_filter(filter))
-        total = (yield from browser.count()) if browser else 0
-        clock.lap("read")
-        yield from audit_event(self._scope.audit, "count", gate, (), clock)
-        return total
+def count(setup: Setup, gate: Gate, filter: Any) -> Flow[int]:
+    clock, parsed = Stopwatch(), parse_filter(filter)
 
-    find, afind = twins(_find)
-    explain, aexplain = twins(_explain)
-    find_and_rerank, afind_and_rerank = twins(_find_and_rerank)
-    count, acount = twins(_count)
+    def read() -> Flow[int]:
+        browser = yield from browse(setup.collection, gate, parsed)
+        return (yield from browser.count()) if browser else 0
 
-    def scan(self, filter: Any = None, *, subject: Subject | None = None) -> Iterator[Any]:
-        """Every chunk that the subject may read, in order of id, fetched a page at a time."""
-        scan = Scan(self._scope, self._to_filter(filter), subject)
-        return (
-            self._from_hit(hit)
-            for page in iter(lambda: run(scan.next_page()), None)
-            for hit in page
-        )
+    total = yield from again_if_replaced(read)
+    yield from hand_over(setup, gate, "count", [], clock)
+    return total
 
-    def ascan(self, filter: Any = None, *, subject: Subject | None = None) -> AsyncIterator[Any]:
-        """`scan`, for `async for`."""
-        scan = Scan(self._scope, self._to_filter(filter), subject)
 
-        async def items() -> AsyncIterator[Any]:
-            while (page := await arun(scan.next_page())) is not None:
-                for hit in page:
-                    yield self._from_hit(hit)
+def get(setup: Setup, gate: Gate, ids: Any, filter: Any) -> Flow[list[Hit]]:
+    """By id, or all that match if `ids` is None."""
+    clock, parsed = Stopwatch(), parse_filter(filter)
+    wanted = None if ids is None else chunk_ids(ids)
 
-        return items()
-
-    def _get(
-        self, ids: Iterable[str] | None, filter: Any = None, subject: Subject | None = None
-    ) -> Flow[list[Hit]]:
-        """By id, or all that match if `ids` is None. A hidden id looks like an unknown one."""
-        gate, clock = self._scope.gate(subject), Stopwatch()
-        wanted = None if ids is None else chunk_ids(ids)
-        browser = yield from self._scope.browser(gate, self._to_filter(filter))
+    def read() -> Flow[list[Hit]]:
+        browser = yield from browse(setup.collection, gate, parsed)
         hits = (yield from browser.get(wanted)) if browser and wanted else []
         while browser and wanted is None and not browser.finished:
             hits += yield from browser.next_page(text=True)
-        clock.lap("read")
-        yield from audit_event(self._scope.audit, "get", gate, hits, clock)
-        return list(map(gate.reveal, hits))
+        return hits
 
-    def _screen(self, hits: Sequence[Hit]) -> Flow[list[Hit]]:
-        """Put chunks that are kept elsewhere through the permission check."""
-        gate, clock = self._scope.gate(None), Stopwatch()
-        admitted = yield from gate.admit(hits)
-        clock.lap("read")
-        yield from audit_event(self._scope.audit, "get", gate, admitted, clock)
-        return list(map(gate.reveal, admitted))
+    return (yield from hand_over(setup, gate, "get", (yield from again_if_replaced(read)), clock))
 
 
 class Scan:
     """The state of one `scan`. Each page is reported to the audit hook before it is handed over."""
 
-    def __init__(self, scope: Scope, filter: Any, subject: Subject | None) -> None:
-        self._scope, self._gate = scope, scope.gate(subject)
-        self._filter = scope.filter(filter, self._gate)
+    def __init__(self, setup: Setup, gate: Gate, filter: Any) -> None:
+        self._setup, self._gate = setup, gate
+        self._filter: Filter = parse_filter(filter)
+        bind_filter(self._filter, setup.collection.fields, gate.hidden)  # to fail at the call
         self._browser: Browser | None = None
 
     def next_page(self) -> Flow[list[Hit] | None]:
         is_first, clock, self._gate.dropped = self._browser is None, Stopwatch(), 0
-        if is_first:
-            self._browser = yield from self._scope.browser(self._gate, self._filter)
+        hits = yield from again_if_replaced(self._first_page) if is_first else self._read()
+        if hits is not None and (is_first or hits or self._gate.dropped):
+            return (yield from hand_over(self._setup, self._gate, "scan", hits, clock))
+        return hits
+
+    def _first_page(self) -> Flow[list[Hit] | None]:
+        self._browser = yield from browse(self._setup.collection, self._gate, self._filter)
+        return (yield from self._read())
+
+    def _read(self) -> Flow[list[Hit] | None]:
         if self._browser is None or self._browser.finished:
             return None
-        hits = yield from self._browser.next_page(text=True)
-        clock.lap("read")
-        if is_first or hits or self._gate.dropped:
-            yield from audit_event(self._scope.audit, "scan", self._gate, hits, clock)
-        return list(map(self._gate.reveal, hits))
+        return (yield from self._browser.next_page(text=True))
+
+
+def hand_over(
+    setup: Setup, gate: Gate, kind: str, hits: list[Hit], clock: Stopwatch
+) -> Flow[list[Hit]]:
+    clock.lap("read")
+    yield from report(
+        setup.audit, kind, gate.subject, (hit.id for hit in hits), clock, gate.dropped
+    )
+    return list(map(gate.reveal, hits))
+
+
+def permissions(setup: Setup, ids: Any) -> Flow[dict[str, dict[str, Any]]]:
+    rows, changes = yield from _for_an_administrator(setup, chunk_ids([] if ids is None else ids))
+    found = {}
+    for row in rows:
+        force = in_force(row, changes.on(row))
+        first, *second = force.both or [{**row.metadata, **force.changed}]
+        found[row.id] = setup.policy.permissions_in(first)
+        if second:
+            found[row.id]["and_also"] = setup.policy.permissions_in(second[0])
+        if row.owner:
+            found[row.id]["owner"] = owner_id(row.owner)
+    return deepcopy(found)  # the lists are those of the changes that are kept in memory
+
+
+def why(setup: Setup, subject: Subject, id: str) -> Flow[explaining.Verdict]:
+    rows, changes = yield from _for_an_administrator(setup, [chunk_id(id)])
+    if not rows:
+        raise NotFoundError(f"There is no chunk with the id {show(id)}.")
+    return (yield from explaining.why(setup.policy, required_subject(subject), rows[0], changes))
+
+
+def _for_an_administrator(setup: Setup, ids: Iterable[str]) -> Flow[tuple[list[Row], Changes]]:
+    collection, clock = setup.collection, Stopwatch()
+
+    def read() -> Flow[tuple[list[Row], Changes]]:
+        if (
+            layout := (yield from Gate(setup.policy, Unrestricted.READER).open(collection))
+        ) is None:
+            return [], Changes()
+        rows = yield from wait(collection.get, layout, list(ids))
+        return rows, (yield from collection.changes_for_reading(layout, rows))
+
+    rows, changes = yield from again_if_replaced(read)
+    clock.lap("read")
+    yield from report(setup.audit, "get", None, (row.id for row in rows), clock)
+    return rows, changes

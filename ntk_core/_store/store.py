@@ -1,117 +1,948 @@
-"""The part of `NTKVectorStore` that is the same in both frameworks."""
+"""`Store`: the whole product, without a framework. This file is its signatures and their docs."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, TypeAlias
+from uuid import UUID
 
-from ntk_core._access.gate import owner_id, permission_keys
-from ntk_core._access.labels import permissions_in
+from typing_extensions import Never, Self, TypeVar, Unpack
+
+from ntk_core._access.audit import AuditHook
+from ntk_core._access.authorizers import Checks
+from ntk_core._access.gate import Gate
+from ntk_core._access.policy import PermissionsFrom
 from ntk_core._access.subject import Reader, Subject, Unrestricted, agreed_subject, required_subject
-from ntk_core._access.why import Verdict, why
-from ntk_core._checks import chunk_id, is_many, known_keys
-from ntk_core._errors import FilterError, ForbiddenError, NotFoundError, NTKError, OptionError, show
-from ntk_core._flow import Flow, run, together, twins, unwrap, wait
-from ntk_core._notebook.comparison import Comparison
-from ntk_core._query.parse.filter import RAW_EXPRESSION
-from ntk_core._store.writes import Writes
+from ntk_core._access.why import Verdict
+from ntk_core._data.chunks import Chunk, Hit
+from ntk_core._data.vectors import Embedder
+from ntk_core._errors import ForbiddenError, OptionError
+from ntk_core._filters import EVERYTHING, Where
+from ntk_core._flow import Flow, arun, run, wait
+from ntk_core._milvus.collection import Collection as MilvusCollection
+from ntk_core._milvus.layout import Consistency
+from ntk_core._query.parse.options import SearchOptions
+from ntk_core._query.request import SearchMode
+from ntk_core._query.results import Comparison, Results
+from ntk_core._rerank.parse import Rerank
+from ntk_core._store import reads, writes
+from ntk_core._store.dialect import Dialect
+from ntk_core._store.options import Setup, Uri, arguments, open_setup, policy_of
+from ntk_core._store.writes import Keep
+from ntk_core._write import add, change, delete
+from ntk_core._write.drafts import zip_columns
+from ntk_core._write.writer import Writer, in_one_step
 
-Self = TypeVar("Self", bound="BaseStore")
+Written = TypeVar("Written", default=Chunk)
+Read = TypeVar("Read", default=Hit)
+Ids: TypeAlias = str | int | UUID | Iterable[str | int | UUID]
+Names: TypeAlias = str | Collection[str]
 
 
-class BaseStore(Writes):
-    """Views and administration, on top of `Reads` and `Writes`."""
+class Store(Generic[Written, Read]):
+    """A Milvus collection in which every read runs as a subject.
 
-    def for_subject(self: Self, subject: Subject) -> Self:
-        """A cheap view that reads as this subject, and can be neither rebound nor widened."""
-        return self._viewed_by(required_subject(self._scope.subject, required_subject(subject)))
+    The store itself writes, and cannot read. A *view* is the store with a reader: see
+    `for_subject` and `unrestricted`. Each method that calls Milvus has an async form.
 
-    def unrestricted(self: Self) -> Self:
-        """The one way to read everything, permissions included."""
-        self._scope.refuse_on_view("be made unrestricted")
+    Args:
+        embedding: A function from a text to its vector, an `Embedder`, or an object with
+            `embed_query` and `embed_documents`. Without one, pass vectors yourself.
+        uri: A path that ends in .db for Milvus Lite ("./ntk.db"), or a server's URL.
+        token: For a server.
+        db_name: A server's database.
+        client: A `MilvusClient` of your own, in place of the three above.
+        collection_name: The first write creates it.
+        timeout: Seconds for each call to Milvus: 30 on a server, and 600 on Lite.
+        authorizer: Who reads what. `MetadataACLAuthorizer()` by default.
+        default_permissions: For new chunks that name none. Its deny lists are added to all.
+        permissions_from: A function from a chunk's metadata to its permissions, for a loader
+            that writes them in a shape of its own.
+        source_key: The metadata key that names a chunk's document.
+        audit: A function that gets an `AuditEvent` for each read and change of permissions.
+        embedding_name: The name to know the model by, in place of the one that it declares.
+        fields: The metadata that chains and sorts may read: `{"views": int, "at": date | None}`.
+        analyzer: A language to stem ("english"), "standard" for none, or a server's parameters.
+        models: What the model names in a chain refer to.
+        rerank: The chain for searches that name none.
+        consistency_level: On a server. Below "Strong", a revocation may take seconds to hold.
+        ef: On a server, how widely HNSW searches.
+        search_params: More search parameters for a server.
+
+    Raises:
+        OptionError: An option is unknown, or has a bad value.
+        ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
+        MilvusError: Milvus cannot be reached, or another process has the Lite folder open.
+
+    Example:
+        >>> store = Store(embed, uri="./docs.db")
+        >>> store.add([Chunk("bands", "Salary bands", {"allowed_groups": "hr"})])
+        >>> store.find("pay", subject=Subject("alice", ["hr"]))
+    """
+
+    dialect: ClassVar[Dialect] = Dialect()
+
+    def __init__(
+        self,
+        embedding: Embedder | Callable[[str], Any] | object | None = None,
+        *,
+        uri: Uri | None = None,
+        token: str | None = None,
+        db_name: str | None = None,
+        client: Any = None,
+        collection_name: str = "documents",
+        timeout: float | None = None,
+        authorizer: Checks | None = None,
+        default_permissions: Mapping[str, Any] | None = None,
+        permissions_from: PermissionsFrom | None = None,
+        source_key: str | None = None,
+        audit: AuditHook | None = None,
+        embedding_name: str | None = None,
+        fields: Mapping[str, Any] | None = None,
+        analyzer: str | Mapping[str, Any] | None = None,
+        models: Mapping[str, Any] | None = None,
+        rerank: Rerank | None = None,
+        consistency_level: Consistency = "Strong",
+        ef: int = 100,
+        search_params: Mapping[str, Any] | None = None,
+        **unknown: Never,
+    ) -> None:
+        options = arguments(locals(), "embedding")
+        self._setup = open_setup(embedding, self.dialect.source_key, options)
+        self._reader: Reader | None = None
+
+    # Views
+
+    def for_subject(self, subject: Subject) -> Self:
+        """Make a view that reads as this subject, and writes only their private uploads.
+
+        It is cheap, and can be neither rebound nor widened.
+
+        Raises:
+            SubjectConflictError: This is already another subject's view.
+        """
+        return self._viewed_by(required_subject(self._subject, required_subject(subject)))
+
+    def unrestricted(self) -> Self:
+        """Make the one kind of view that reads everything, permissions included.
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+        """
+        self._refuse_on_view("be made unrestricted")
         return self._viewed_by(Unrestricted.READER)
 
-    def _writing_as(self: Self, options: Mapping[str, Any], *harmless: str) -> Self:
-        """A write that names a subject is a write through that subject's view."""
-        if "expr" in options:
-            raise FilterError(RAW_EXPRESSION)
-        subject = agreed_subject(
-            known_keys(options, "option", ("subject", *harmless)).get("subject")
-        )
-        return self.for_subject(subject) if subject else self
+    # Reading
 
-    def _viewed_by(self: Self, reader: Reader) -> Self:
-        view = copy(self)
-        view._scope = replace(self._scope, reader=reader)
-        return view
+    def find(
+        self,
+        query: str | None,
+        *,
+        subject: Subject | None = None,
+        k: int = 4,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        offset: int = 0,
+        alpha: float | None = None,
+        candidates: int | None = None,
+        vector_candidates: int | None = None,
+        keyword_candidates: int | None = None,
+        score_threshold: float | None = None,
+        lambda_mult: float | None = None,
+        vector: Any = None,
+        **unknown: Never,
+    ) -> Results:
+        """Search what the subject may read.
+
+        Args:
+            query: The text to search for. It may be None if `vector` is given.
+            subject: Who is asking. A view supplies it.
+            k: How many hits to return.
+            filter: A condition on metadata, such as `{"year": {"$gte": 2024}}`.
+            mode: By "vector", by "keyword", or "hybrid": both, fused by reciprocal rank.
+            rerank: A chain that reorders the candidates. `[]` turns the store's own off.
+            offset: How many hits to skip.
+            alpha: In hybrid mode, from 0 (all keyword) to 1 (all vector). 0.5 by default.
+            candidates: How many hits a chain, fusion or MMR ranks. 100 by default.
+            vector_candidates: In hybrid mode, how many hits the vector search finds.
+            keyword_candidates: The same for the keyword search.
+            score_threshold: The least cosine similarity, applied before any chain.
+            lambda_mult: Turns on MMR, from 0 (all variety) to 1 (all relevance).
+            vector: The query's embedding, if you have it.
+
+        Returns:
+            The hits, best first. They draw themselves in a notebook.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+            SubjectConflictError: The two name different subjects.
+            InputError: An option, the filter or the chain is bad. The subclass says which.
+
+        Example:
+            >>> store.find("parental leave", subject=bob, mode="hybrid", k=5)
+        """
+        return run(self._search(query, arguments(locals(), "query")))
+
+    async def afind(
+        self,
+        query: str | None,
+        *,
+        subject: Subject | None = None,
+        k: int = 4,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        offset: int = 0,
+        alpha: float | None = None,
+        candidates: int | None = None,
+        vector_candidates: int | None = None,
+        keyword_candidates: int | None = None,
+        score_threshold: float | None = None,
+        lambda_mult: float | None = None,
+        vector: Any = None,
+        **unknown: Never,
+    ) -> Results:
+        """The async form of `find`, with the same arguments, result and errors."""
+        return await arun(self._search(query, arguments(locals(), "query")))
+
+    def explain(
+        self,
+        query: str | None,
+        *,
+        subject: Subject | None = None,
+        k: int = 4,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        offset: int = 0,
+        alpha: float | None = None,
+        candidates: int | None = None,
+        vector_candidates: int | None = None,
+        keyword_candidates: int | None = None,
+        score_threshold: float | None = None,
+        lambda_mult: float | None = None,
+        vector: Any = None,
+        **unknown: Never,
+    ) -> Results:
+        """Search as `find` does, with the same arguments and errors, and say how it went.
+
+        Returns:
+            The hits, with the plan in `.explanation`. Each hit's `.scores` has its rank and score
+            in each search, and the columns that a chain computed.
+        """
+        return run(self._search(query, arguments(locals(), "query"), is_explained=True))
+
+    async def aexplain(
+        self,
+        query: str | None,
+        *,
+        subject: Subject | None = None,
+        k: int = 4,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        offset: int = 0,
+        alpha: float | None = None,
+        candidates: int | None = None,
+        vector_candidates: int | None = None,
+        keyword_candidates: int | None = None,
+        score_threshold: float | None = None,
+        lambda_mult: float | None = None,
+        vector: Any = None,
+        **unknown: Never,
+    ) -> Results:
+        """The async form of `explain`, with the same arguments, result and errors."""
+        return await arun(self._search(query, arguments(locals(), "query"), is_explained=True))
+
+    def find_and_rerank(
+        self,
+        command: Mapping[str, Any],
+        subject: Subject | None = None,
+        rerank: Rerank | None = None,
+    ) -> Results:
+        """Run a search that is given as JSON-ready data.
+
+        Args:
+            command: Up to three keys: "filter", "sort" and "options".
+            subject: Who is asking. It is never part of the command.
+            rerank: A chain, in place of the store's own.
+
+        Returns:
+            The hits, best first.
+
+        Raises:
+            SortError: The sort is malformed. Otherwise, as for `find`.
+
+        Example:
+            >>> store.find_and_rerank({"sort": {"$hybrid": "pay"}, "options": {"limit": 5}}, bob)
+        """
+        return run(reads.command(self._setup, self._gate(subject), command, rerank))
+
+    async def afind_and_rerank(
+        self,
+        command: Mapping[str, Any],
+        subject: Subject | None = None,
+        rerank: Rerank | None = None,
+    ) -> Results:
+        """The async form of `find_and_rerank`, with the same arguments, result and errors."""
+        return await arun(reads.command(self._setup, self._gate(subject), command, rerank))
+
+    def count(self, filter: Where | None = None, *, subject: Subject | None = None) -> int:
+        """Count the chunks that the subject may read. Each is checked, as in a scan.
+
+        Args:
+            filter: Count only the chunks that pass it.
+            subject: Who is asking. A view supplies it.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        return run(reads.count(self._setup, self._gate(subject), self.dialect.to_filter(filter)))
+
+    async def acount(self, filter: Where | None = None, *, subject: Subject | None = None) -> int:
+        """The async form of `count`, with the same arguments, result and errors."""
+        return await arun(
+            reads.count(self._setup, self._gate(subject), self.dialect.to_filter(filter))
+        )
+
+    def get(
+        self, ids: Ids | None = None, filter: Where | None = None, *, subject: Subject | None = None
+    ) -> list[Read]:
+        """Fetch chunks by id, by filter, or where both hold.
+
+        Args:
+            ids: One id or several. With None, all that pass the filter.
+            filter: A condition on metadata.
+            subject: Who is asking. A view supplies it.
+
+        Returns:
+            Those that the subject may read. A hidden id is left out, just as an unknown one is.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        return run(self._get(ids, filter, subject))
+
+    async def aget(
+        self, ids: Ids | None = None, filter: Where | None = None, *, subject: Subject | None = None
+    ) -> list[Read]:
+        """The async form of `get`, with the same arguments, result and errors."""
+        return await arun(self._get(ids, filter, subject))
+
+    def scan(
+        self, filter: Where | None = None, *, subject: Subject | None = None
+    ) -> Iterator[Read]:
+        """Go through every chunk that the subject may read, fetching a page at a time.
+
+        Args:
+            filter: Give only the chunks that pass it.
+            subject: Who is asking. A view supplies it.
+
+        Returns:
+            An iterator, in order of id.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        scan = reads.Scan(self._setup, self._gate(subject), self.dialect.to_filter(filter))
+        pages = iter(lambda: run(scan.next_page()), None)
+        return (self.dialect.from_hit(hit, self) for page in pages for hit in page)
+
+    def ascan(
+        self, filter: Where | None = None, *, subject: Subject | None = None
+    ) -> AsyncIterator[Read]:
+        """The form of `scan` for `async for`, with the same arguments and errors."""
+        scan = reads.Scan(self._setup, self._gate(subject), self.dialect.to_filter(filter))
+
+        async def items() -> AsyncIterator[Read]:
+            while (page := await arun(scan.next_page())) is not None:
+                for hit in page:
+                    yield self.dialect.from_hit(hit, self)
+
+        return items()
+
+    # Writing
+
+    def add(self, chunks: Iterable[Written], *, subject: Subject | None = None) -> list[str]:
+        """Store chunks, replacing any with the same ids. They can be found when this returns.
+
+        Args:
+            chunks: A list is checked whole before any of it is embedded. An iterator streams.
+            subject: Makes them this subject's private uploads, as a view does.
+
+        Returns:
+            Their ids.
+
+        Raises:
+            MissingPermissionsError: A chunk does not say who may read it.
+            InputError: A chunk is bad in some other way. The message names it.
+            NTKError: After any failure, `.stored` has the ids that were stored.
+
+        Example:
+            >>> store.add([Chunk("day", "Pay day is the 25th.", {"allowed_groups": "*"})])
+        """
+        return run(add.add(self._writer(subject), self._chunks(chunks)))
+
+    async def aadd(self, chunks: Iterable[Written], *, subject: Subject | None = None) -> list[str]:
+        """The async form of `add`, with the same arguments, result and errors."""
+        return await arun(add.add(self._writer(subject), self._chunks(chunks)))
+
+    def replace_source(
+        self,
+        source: Any,
+        documents: Iterable[Written],
+        *,
+        key: str | None = None,
+        where: Where | None = None,
+    ) -> list[str]:
+        """Store these as the whole of one document, and delete every older chunk of it.
+
+        Changes by hand carry over. Chunks that name no permissions take the old ones'.
+
+        Args:
+            source: The document's name.
+            documents: Its new chunks. With none, the document is deleted.
+            key: The metadata key that holds the name, if not the store's `source_key`.
+            where: Narrows which chunks are the document's, as to one tenant.
+
+        Returns:
+            The new chunks' ids.
+
+        Raises:
+            ForbiddenError: Another tenant's document has this name too; say whose with `where`.
+            InputError: As for `add`. Nothing is then deleted.
+        """
+        return run(self._replace_source(source, documents, key, where))
+
+    async def areplace_source(
+        self,
+        source: Any,
+        documents: Iterable[Written],
+        *,
+        key: str | None = None,
+        where: Where | None = None,
+    ) -> list[str]:
+        """The async form of `replace_source`, with the same arguments, result and errors."""
+        return await arun(self._replace_source(source, documents, key, where))
+
+    def delete(
+        self, ids: Ids | None = None, *, filter: Where | None = None, subject: Subject | None = None
+    ) -> None:
+        """Delete chunks by id, by filter, or where both hold. Unknown ids are ignored.
+
+        Changes by hand that narrowed them are remembered, in case they come back.
+
+        Args:
+            ids: One id or several.
+            filter: A condition on metadata.
+            subject: Deletes only this subject's uploads, as a view does.
+
+        Raises:
+            OptionError: Neither ids nor a filter is given.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: A subject asked to delete a shared chunk.
+        """
+        run(writes.remove(self._writer(subject), ids, self.dialect.to_filter(filter)))
+
+    async def adelete(
+        self, ids: Ids | None = None, *, filter: Where | None = None, subject: Subject | None = None
+    ) -> None:
+        """The async form of `delete`, with the same arguments, result and errors."""
+        await arun(writes.remove(self._writer(subject), ids, self.dialect.to_filter(filter)))
+
+    def clear(self) -> None:
+        """Delete every chunk. On a subject's view: every chunk that the subject uploaded."""
+        run(delete.delete(self._writer(), None, EVERYTHING))
+
+    async def aclear(self) -> None:
+        """The async form of `clear`, with the same arguments, result and errors."""
+        await arun(delete.delete(self._writer(), None, EVERYTHING))
+
+    # Changing permissions by hand
+
+    def set_permissions(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        allowed_users: Names | Keep = Keep.KEEP,
+        allowed_groups: Names | Keep = Keep.KEEP,
+        denied_users: Names | Keep = Keep.KEEP,
+        denied_groups: Names | Keep = Keep.KEEP,
+        missing_ok: bool = False,
+        **other_keys: Any,
+    ) -> int:
+        """Replace the permissions that are given, and keep the others. Nothing is embedded.
+
+        The change holds for every read that starts after this returns. It is remembered, so
+        indexing the same document again cannot undo what it took away.
+
+        Args:
+            ids: One chunk's id, or several. Naming an upload by id reaches it.
+            where: In place of `ids`, a filter. It skips subjects' uploads.
+            allowed_users: The whole new list. `[]` is nobody.
+            allowed_groups: The same for groups. "*" is everyone.
+            denied_users: The whole new deny list.
+            denied_groups: The same for groups.
+            **other_keys: New values for the keys of another authorizer, such as `tenant`.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+
+        Returns:
+            How many chunks it covered.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            InvalidPermissionsError: A name is malformed, or the change would not be enforced.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: This is a subject's view.
+
+        Example:
+            >>> store.set_permissions(where={"source": "pay.md"}, allowed_groups="hr")
+        """
+        return run(self._set_permissions(**arguments(locals(), "other_keys") | other_keys))
+
+    async def aset_permissions(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        allowed_users: Names | Keep = Keep.KEEP,
+        allowed_groups: Names | Keep = Keep.KEEP,
+        denied_users: Names | Keep = Keep.KEEP,
+        denied_groups: Names | Keep = Keep.KEEP,
+        missing_ok: bool = False,
+        **other_keys: Any,
+    ) -> int:
+        """The async form of `set_permissions`, with the same arguments, result and errors."""
+        return await arun(self._set_permissions(**arguments(locals(), "other_keys") | other_keys))
+
+    def grant(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """Add names to the allow lists, until a change by hand or a delete takes them away.
+
+        Args:
+            ids: One chunk's id, or several. Naming an upload by id reaches it.
+            where: In place of `ids`, a filter. It skips subjects' uploads.
+            users: One user's id, or a list of them.
+            groups: One group, or a list of them.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+
+        Returns:
+            How many chunks it covered.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            InvalidPermissionsError: A name is malformed, or the change would not be enforced.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: This is a subject's view.
+        """
+        return run(
+            self._by_hand("grant", ids, where, missing_ok, writes.named("allowed", users, groups))
+        )
+
+    async def agrant(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """The async form of `grant`, with the same arguments, result and errors."""
+        return await arun(
+            self._by_hand("grant", ids, where, missing_ok, writes.named("allowed", users, groups))
+        )
+
+    def deny(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """Add names to the deny lists. They stay there through re-indexing and deletes.
+
+        Args:
+            ids: One chunk's id, or several. Naming an upload by id reaches it.
+            where: In place of `ids`, a filter. It skips subjects' uploads.
+            users: One user's id, or a list of them.
+            groups: One group, or a list of them.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+
+        Returns:
+            How many chunks it covered.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            InvalidPermissionsError: A name is malformed, or the change would not be enforced.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: This is a subject's view.
+
+        Example:
+            >>> store.deny(where={"source": "pay.md"}, users="bob")
+        """
+        return run(
+            self._by_hand("deny", ids, where, missing_ok, writes.named("denied", users, groups))
+        )
+
+    async def adeny(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """The async form of `deny`, with the same arguments, result and errors."""
+        return await arun(
+            self._by_hand("deny", ids, where, missing_ok, writes.named("denied", users, groups))
+        )
+
+    def undeny(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """Take names from the deny lists. Ingest that denies them again puts them back.
+
+        Args:
+            ids: One chunk's id, or several. Naming an upload by id reaches it.
+            where: In place of `ids`, a filter. It skips subjects' uploads.
+            users: One user's id, or a list of them.
+            groups: One group, or a list of them.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+
+        Returns:
+            How many chunks it covered.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            InvalidPermissionsError: A name is malformed, or the change would not be enforced.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: This is a subject's view.
+        """
+        return run(
+            self._by_hand("undeny", ids, where, missing_ok, writes.named("denied", users, groups))
+        )
+
+    async def aundeny(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        users: Names = (),
+        groups: Names = (),
+        missing_ok: bool = False,
+    ) -> int:
+        """The async form of `undeny`, with the same arguments, result and errors."""
+        return await arun(
+            self._by_hand("undeny", ids, where, missing_ok, writes.named("denied", users, groups))
+        )
+
+    def reset_permissions(
+        self, ids: Ids | None = None, *, where: Where | None = None, missing_ok: bool = False
+    ) -> int:
+        """Forget the changes by hand, so that what ingest last said holds again.
+
+        Args:
+            ids: One chunk's id, or several. Naming an upload by id reaches it.
+            where: In place of `ids`, a filter. It skips subjects' uploads.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+
+        Returns:
+            How many chunks it covered.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            FilterError: The filter is empty, or negates a key that no chunk has.
+            ForbiddenError: This is a subject's view.
+        """
+        return run(self._by_hand("reset", ids, where, missing_ok, {}))
+
+    async def areset_permissions(
+        self, ids: Ids | None = None, *, where: Where | None = None, missing_ok: bool = False
+    ) -> int:
+        """The async form of `reset_permissions`, with the same arguments, result and errors."""
+        return await arun(self._by_hand("reset", ids, where, missing_ok, {}))
+
+    # Administration
+
+    def get_permissions(self, ids: Ids) -> dict[str, dict[str, Any]]:
+        """Look up the permissions that are in force.
+
+        Args:
+            ids: One chunk's id, or several. Unknown ones are left out.
+
+        Returns:
+            By id, the permissions. An upload's have "owner". Where a reader must also pass a
+            second set, as after re-indexing what was changed by hand, that is under "and_also".
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+        """
+        return run(self._get_permissions(ids))
+
+    async def aget_permissions(self, ids: Ids) -> dict[str, dict[str, Any]]:
+        """The async form of `get_permissions`, with the same arguments, result and errors."""
+        return await arun(self._get_permissions(ids))
+
+    def why(self, subject: Subject, id: str) -> Verdict:
+        """Say why a subject can or cannot read a chunk.
+
+        Args:
+            subject: The reader to ask about.
+            id: The chunk's id.
+
+        Returns:
+            The verdict, which is true if they can, with its `.reasons`.
+
+        Raises:
+            ForbiddenError: This is not the unrestricted view.
+            NotFoundError: There is no such chunk.
+
+        Example:
+            >>> store.unrestricted().why(bob, "bands").reasons
+            ('no allow list includes the subject',)
+        """
+        return run(reads.why(self._as_administrator("why"), subject, id))
+
+    async def awhy(self, subject: Subject, id: str) -> Verdict:
+        """The async form of `why`, with the same arguments, result and errors."""
+        return await arun(reads.why(self._as_administrator("why"), subject, id))
+
+    def compare(
+        self,
+        query: str,
+        subjects: Iterable[Subject],
+        *,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Comparison:
+        """Run one query as each of several subjects.
+
+        Args:
+            query: The text to search for.
+            subjects: The readers, each with an id of their own.
+            filter: As for `find`.
+            mode: As for `find`.
+            rerank: As for `find`.
+            **options: Any other option of `find`.
+
+        Returns:
+            The results by subject id. In a notebook they stand side by side.
+
+        Raises:
+            ForbiddenError: This is not the unrestricted view.
+        """
+        return run(
+            self._compare(query, subjects, filter=filter, mode=mode, rerank=rerank, **options)
+        )
+
+    async def acompare(
+        self,
+        query: str,
+        subjects: Iterable[Subject],
+        *,
+        filter: Where | None = None,
+        mode: SearchMode = "vector",
+        rerank: Rerank | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Comparison:
+        """The async form of `compare`, with the same arguments, result and errors."""
+        return await arun(
+            self._compare(query, subjects, filter=filter, mode=mode, rerank=rerank, **options)
+        )
+
+    def change_authorizer(
+        self, authorizer: Checks, *, default_permissions: Mapping[str, Any] | None = None
+    ) -> None:
+        """Switch the collection to another authorizer. No chunk is rewritten.
+
+        Every other store and view of the collection that could still apply the old rule then
+        raises `ConfigMismatchError`, in any process, until it is made again.
+
+        Args:
+            authorizer: The new one.
+            default_permissions: This store's defaults from now on.
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+        """
+        run(self._change_authorizer(authorizer, default_permissions))
+
+    async def achange_authorizer(
+        self, authorizer: Checks, *, default_permissions: Mapping[str, Any] | None = None
+    ) -> None:
+        """The async form of `change_authorizer`, with the same arguments, result and errors."""
+        await arun(self._change_authorizer(authorizer, default_permissions))
+
+    def drop(self) -> None:
+        """Drop the collection, and the changes by hand with it. The next write starts a new one.
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+        """
+        run(self._drop())
+
+    async def adrop(self) -> None:
+        """The async form of `drop`, with the same arguments, result and errors."""
+        await arun(self._drop())
+
+    def close(self) -> None:
+        """Disconnect, and free a Lite folder for other processes. On a view, do nothing."""
+        run(self._close())
+
+    async def aclose(self) -> None:
+        """The async form of `close`, with the same arguments, result and errors."""
+        await arun(self._close())
 
     @property
     def permission_keys(self) -> frozenset[str]:
-        """The metadata keys that subjects never see."""
-        return permission_keys(self._scope.authorizer)
+        """The metadata keys that hold permissions, which subjects never see."""
+        return self._setup.policy.hidden_keys
 
-    def _get_permissions(self, ids: str | Iterable[str]) -> Flow[dict[str, dict[str, Any]]]:
-        """By id, the stored permissions, with "owner" for an upload. Unknown ids are left out."""
-        self._scope.refuse_on_view("read permissions")
-        hits = yield from self.unrestricted()._get([] if ids is None else ids)
-        return {
-            hit.id: permissions_in(self._scope.authorizer, hit.metadata)
-            | ({"owner": owner_id(hit.owner)} if hit.owner else {})
-            for hit in hits
-        }
+    @property
+    def source_key(self) -> str:
+        """The metadata key that names a chunk's document."""
+        return self._writer().source_key
 
-    def _why(self, subject: Subject, id: str) -> Flow[Verdict]:
-        """Why a subject can or cannot read a chunk. On the unrestricted view only."""
-        self._require_unrestricted("why")
-        hits = yield from self._get([chunk_id(id)])
-        if not hits:
-            raise NotFoundError(f"There is no chunk with the id {show(id)}.")
-        return (yield from wait(why, self._scope.authorizer, required_subject(subject), hits[0]))
+    @property
+    def client(self) -> Any:
+        """The `MilvusClient`, which checks nothing. A subject's view has None."""
+        return None if self._subject else self._setup.collection.connection.client
 
-    def _compare(self, query: str, subjects: Iterable[Subject], **options: Any) -> Flow[Comparison]:
-        """One query as each of several subjects, side by side. On the unrestricted view only."""
-        self._require_unrestricted("compare")
-        readers = list(subjects) if is_many(subjects) else [subjects]
-        views = {required_subject(one).id: self.for_subject(one) for one in readers}  # type: ignore[arg-type]
-        if len(views) < len(readers):
-            raise OptionError("The subjects to compare must have different ids.")
-        answers = yield from together([view._find(query, **options) for view in views.values()])
-        return Comparison(zip(views, map(unwrap, answers), strict=True))
-
-    def _close(self) -> Flow[None]:
-        """Disconnect, and free a Lite folder for other processes. On a view, do nothing."""
-        if self._scope.reader is None:
-            yield from wait(self._scope.collection.connection.close)
-
-    get_permissions, aget_permissions = twins(_get_permissions)
-    why, awhy = twins(_why)
-    compare, acompare = twins(_compare)
-    close, aclose = twins(_close)
-
-    def _require_unrestricted(self, method: str) -> None:
-        if self._scope.reader is not Unrestricted.READER:
-            raise ForbiddenError(
-                f"{method} is for administrators: store.unrestricted().{method}()."
-            )
-
-    def __enter__(self: Self) -> Self:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def __repr__(self) -> str:
-        scope, collection = self._scope, self._scope.collection
+        collection = self._setup.collection
+        fields = ", ".join(f"{name}: {kind}" for name, kind in collection.known_fields.items())
         parts = [repr(collection.name), f"engine={collection.connection.version!r}"]
-        with suppress(NTKError):  # a closed or unreachable store still has a repr
-            if scope.subject is None:  # the size would tell a subject how much is hidden
-                browser = run(scope.browser(scope.writers_gate()))
-                parts.append(f"chunks={run(browser.count()) if browser else 0}")
-            fields = ", ".join(f"{name}: {kind}" for name, kind in collection.fields.items())
-            parts.append(f"fields={{{fields}}}")
-        if scope.reader is not None:
-            parts.append(f"subject={scope.subject.id!r}" if scope.subject else "unrestricted=True")
+        parts.append(f"fields={{{fields}}}")
+        if self._reader is not None:
+            parts.append(f"subject={self._subject.id!r}" if self._subject else "unrestricted=True")
         return f"{type(self).__name__}({', '.join(parts)})"
 
-    __str__ = __repr__
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> NoReturn:
+        raise OptionError(
+            "A store holds a connection, so it cannot be pickled or deep-copied. Send its options "
+            "instead, and open a store where it is needed."
+        )
+
+    # Who reads, and who writes
+
+    @property
+    def _subject(self) -> Subject | None:
+        return self._reader if isinstance(self._reader, Subject) else None
+
+    def _viewed_by(self, reader: Reader) -> Self:
+        view = copy(self)
+        view._reader = reader
+        return view
+
+    def _gate(self, claimed: object) -> Gate:
+        if self._reader is Unrestricted.READER and claimed is None:
+            return Gate(self._setup.policy, Unrestricted.READER)
+        return Gate(self._setup.policy, required_subject(self._subject, claimed))
+
+    def _writer(self, claimed: object = None) -> Writer:
+        setup, subject = self._setup, agreed_subject(self._subject, claimed)
+        key = self.dialect.source_key
+        return Writer(setup.collection, setup.policy, setup.embedder, key, subject, setup.audit)
+
+    def _refuse_on_view(self, action: str) -> None:
+        if self._subject:
+            raise ForbiddenError(f"A subject's view cannot {action}; call it on the store itself.")
+
+    def _as_administrator(self, method: str) -> Setup:
+        if self._reader is not Unrestricted.READER:
+            raise ForbiddenError(
+                f"{method} is for administrators: store.unrestricted().{method}()."
+            )
+        return self._setup
+
+    # What a method and its async form share
+
+    def _search(
+        self, query: str | None, options: Mapping[str, Any], *, is_explained: bool = False
+    ) -> Flow[Results]:
+        options = {**options, "filter": self.dialect.to_filter(options.get("filter"))}
+        gate = self._gate(options.get("subject"))
+        return reads.search(self._setup, gate, query, options, is_explained)
+
+    def _compare(
+        self, query: str, subjects: Any, *, filter: Any, **options: Any
+    ) -> Flow[Comparison]:
+        options["filter"] = self.dialect.to_filter(filter)
+        return reads.compare(self._as_administrator("compare"), query, subjects, options)
+
+    def _get(self, ids: Any, filter: Any, subject: Subject | None) -> Flow[list[Read]]:
+        gate, filter = self._gate(subject), self.dialect.to_filter(filter)
+        hits = yield from reads.get(self._setup, gate, ids, filter)
+        return [self.dialect.from_hit(hit, self) for hit in hits]
+
+    def _get_permissions(self, ids: Any) -> Flow[dict[str, dict[str, Any]]]:
+        self._refuse_on_view("read permissions")
+        return reads.permissions(self._setup, ids)
+
+    def _chunks(self, items: Any) -> Iterable[Chunk]:
+        return zip_columns(lambda item: self.dialect.to_chunk(item, self), items)
+
+    def _replace_source(
+        self, source: Any, items: Any, key: str | None, where: Any
+    ) -> Flow[list[str]]:
+        where = self.dialect.to_filter(where)
+        return writes.replace_source(self._writer(), source, self._chunks(items), key, where)
+
+    def _set_permissions(self, ids: Any, where: Any, missing_ok: bool, **given: Any) -> Flow[int]:
+        return self._by_hand("set", ids, where, missing_ok, given)
+
+    def _by_hand(
+        self, verb: str, ids: Any, where: Any, missing_ok: bool, given: Mapping[str, Any]
+    ) -> Flow[int]:
+        self._refuse_on_view("change permissions")
+        where = self.dialect.to_filter(where)
+        return writes.by_hand(self._writer(), verb, ids, where, missing_ok, given)
+
+    def _change_authorizer(self, authorizer: Checks, defaults: Any) -> Flow[None]:
+        self._refuse_on_view("change the authorizer")
+        policy = policy_of(authorizer, defaults, self._setup.policy.permissions_from)
+
+        def switch(collection: MilvusCollection) -> None:
+            self._setup = replace(self._setup, collection=collection, policy=policy)
+
+        return change.change_authorizer(self._writer(), policy, switch)
+
+    def _drop(self) -> Flow[None]:
+        self._refuse_on_view("drop the collection")
+        return in_one_step(self._writer(), lambda journal: journal.collection.drop(), "drop")
+
+    def _close(self) -> Flow[None]:
+        if self._reader is None:
+            yield from wait(self._setup.collection.connection.close)

@@ -1,129 +1,104 @@
-"""A store's writes."""
+"""A store's writes, from their arguments to the flows of `_write`."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from enum import Enum
+from typing import Any
 
-from ntk_core._access.authorizers import as_authorizer
-from ntk_core._access.labels import clean_permissions
-from ntk_core._checks import chunk_ids
+from ntk_core._access.by_hand import Command
+from ntk_core._access.given import clean_permissions
+from ntk_core._access.policy import HiddenKeys
+from ntk_core._checks import chunk_ids, flag, is_many, is_text
 from ntk_core._data.chunks import Chunk
-from ntk_core._errors import ChunkError, FilterError, NTKError, OptionError, show
-from ntk_core._filters import EVERYTHING, And, Filter, In
-from ntk_core._flow import Flow, twins, wait_to_the_end
-from ntk_core._query.retriever import audit_event
-from ntk_core._query.stopwatch import Stopwatch
-from ntk_core._store.reads import Reads
-from ntk_core._write import changes
-from ntk_core._write.ingest import Ingest, in_step, listed, with_metadata
+from ntk_core._data.metadata import lookup
+from ntk_core._data.rows import source_name
+from ntk_core._errors import ChunkError, FilterError, MissingPermissionsError, OptionError, show
+from ntk_core._filters import EVERYTHING, And, Filter, In, Leaf, SameSource, map_leaves
+from ntk_core._flow import Flow
+from ntk_core._query.bind.filter import bind_filter
+from ntk_core._query.parse.filter import parse_filter
+from ntk_core._write import add, change, delete
+from ntk_core._write.drafts import listed, with_metadata, zip_columns
+from ntk_core._write.writer import Writer
 
 
-class Writes(Reads):
-    """The store writes as nobody in particular. A view touches only its subject's uploads."""
+class Keep(Enum):
+    """The default of a list that `set_permissions` leaves alone. None would be a likely mistake."""
 
-    _SOURCE_KEY: ClassVar[str]
+    KEEP = "keep"
 
-    def _to_chunk(self, item: Any) -> Chunk:
-        """From the framework's own type."""
-        raise NotImplementedError
+    def __repr__(self) -> str:
+        return "KEEP"
 
-    def _add(self, chunks: Iterable[Chunk]) -> Flow[list[str]]:
-        return self._ingest().add(chunks)
 
-    def _ingest(self) -> Ingest:
-        return Ingest(self._scope.collection, self._scope.embedder, self._scope.labeller)
+def remove(writer: Writer, ids: Any, filter: Any) -> Flow[None]:
+    if ids is None and filter is None:
+        raise OptionError("Say what to delete, by ids or by a filter.")
+    narrowed = EVERYTHING if filter is None else _selecting(writer, filter, "deleted")
+    return delete.delete(writer, None if ids is None else chunk_ids(ids), narrowed)
 
-    def _remove(self, ids: Any, filter: Any) -> Flow[None]:
-        scope = self._scope
-        if ids is None and filter is None:
-            raise OptionError("Say what to delete, by ids or by a filter.")
-        if filter is None and scope.subject is None:
-            return changes.delete_ids(scope.collection, chunk_ids(ids))
-        chosen = None if ids is None else chunk_ids(ids)
-        narrowed = EVERYTHING if filter is None else self._selecting(filter, "deleted")
-        return changes.delete_matching(scope.collection, chosen, narrowed, scope.owner)
 
-    def _remove_all(self) -> Flow[None]:
-        return changes.delete_matching(self._scope.collection, None, EVERYTHING, self._scope.owner)
-
-    def _selecting(self, filter: Any, fate: str) -> Filter:
-        bound = self._scope.filter(self._to_filter(filter), self._scope.writers_gate())
-        if bound == EVERYTHING:
-            raise FilterError(f"This filter is empty, so every chunk would be {fate}. Narrow it.")
-        return bound
-
-    def _set_permissions(
-        self,
-        ids: str | Iterable[str] | None = None,
-        *,
-        where: Any = None,
-        missing_ok: bool = False,
-        **permissions: Any,
-    ) -> Flow[int]:
-        """Replace the given lists, keep the others, and return how many chunks changed.
-
-        Nothing is embedded. The change holds for every read that starts after this returns.
-        `where` skips subjects' uploads; naming one by id shares it.
-        """
-        scope, clock = self._scope, Stopwatch()
-        scope.refuse_on_view("set permissions")
-        if (ids is None) == (where is None):
-            raise OptionError("set_permissions takes either ids or where.")
-        cleaned = clean_permissions(scope.authorizer, permissions)
-        chosen = None if ids is None else chunk_ids(ids)
-        filter = EVERYTHING if where is None else self._selecting(where, "changed")
-        change = changes.set_permissions(
-            scope.collection, scope.authorizer, chosen, filter, cleaned, missing_ok
+def replace_source(
+    writer: Writer, source: Any, chunks: Iterable[Chunk], key: str | None, where: Any
+) -> Flow[list[str]]:
+    key = key or writer.source_key
+    if source_name(source) is None:
+        raise FilterError(
+            f"A source is a non-empty string, a path or a number; got {show(source)}."
         )
-        return len((yield from self._audited("set_permissions", change, clock)))
+    same_source = SameSource(key, [source if is_text(source) else source_name(source)], whole=True)
+    old = _bound(writer, same_source)
+    if where is not None:
+        old = And(old, _selecting(writer, where, "replaced"))
 
-    def _replace_source(
-        self, source: Any, documents: Iterable[Any], *, key: str | None = None, where: Any = None
-    ) -> Flow[list[str]]:
-        """Store these as the whole of one document, and delete every older chunk of it.
+    def of_this_source(chunk: Chunk) -> Chunk:
+        if not isinstance(chunk, Chunk) or not isinstance(chunk.metadata, Mapping):
+            return chunk  # to be refused like any other
+        if lookup(chunk.metadata, key) is None:
+            return with_metadata(chunk, {key: source})
+        if not same_source.matches(chunk.metadata):
+            raise ChunkError(f"Chunk {show(chunk.id)} has another {key} than {show(source)}.")
+        return chunk
 
-        `key` is the metadata key that names the document. `where` narrows which are its chunks.
-        """
-        scope, clock, key = self._scope, Stopwatch(), key or self._SOURCE_KEY
-        same_source = In(key, [source], whole=True)
-        old = scope.filter(same_source, scope.writers_gate())
-        if where is not None:
-            old = And(old, self._selecting(where, "replaced"))
+    return add.replace_source(writer, old, listed(zip_columns(of_this_source, chunks)))
 
-        def of_this_source(item: Any) -> Chunk:
-            chunk = self._to_chunk(item)
-            if key in chunk.metadata and not same_source.matches(chunk.metadata):
-                raise ChunkError(f"Chunk {show(chunk.id)} has another {key} than {show(source)}.")
-            return chunk if key in chunk.metadata else with_metadata(chunk, {key: source})
 
-        chunks = listed(in_step(of_this_source, documents))
-        change = changes.replace_source(scope.collection, self._ingest(), old, chunks, scope.owner)
-        return (yield from self._audited("replace_source", change, clock))
+def by_hand(
+    writer: Writer, verb: Any, ids: Any, where: Any, missing_ok: bool, given: Mapping[str, Any]
+) -> Flow[int]:
+    if (ids is None) == (where is None):
+        raise OptionError("Say which chunks to change, by either ids or where.")
+    permissions = {key: value for key, value in given.items() if value is not Keep.KEEP}
+    if verb != "reset":
+        permissions = clean_permissions(writer.policy, permissions)
+    filter = EVERYTHING if where is None else _selecting(writer, where, "changed")
+    chosen = None if ids is None else chunk_ids(ids)
+    command = Command(verb, permissions)
+    return change.change(writer, command, chosen, filter, flag(missing_ok, "missing_ok"))
 
-    def _change_authorizer(
-        self, authorizer: Any, *, default_permissions: Mapping[str, Any] | None = None
-    ) -> Flow[None]:
-        """Make the collection remember another kind of authorizer. No chunk is rewritten."""
-        self._scope.refuse_on_view("change the authorizer")
-        clock, switch = Stopwatch(), self._scope.with_authorizer
-        self._scope = yield from wait_to_the_end(
-            switch, as_authorizer(authorizer), default_permissions
-        )
-        yield from self._audit("change_authorizer", (), clock)
 
-    set_permissions, aset_permissions = twins(_set_permissions)
-    replace_source, areplace_source = twins(_replace_source)
-    change_authorizer, achange_authorizer = twins(_change_authorizer)
+def named(prefix: str, users: Any, groups: Any) -> dict[str, Any]:
+    """`users=` and `groups=` under the keys of their lists."""
+    lists = {f"{prefix}_users": users, f"{prefix}_groups": groups}
+    lists = {key: list(names) if is_many(names) else names for key, names in lists.items()}
+    if not (given := {key: names for key, names in lists.items() if names != []}):
+        raise MissingPermissionsError("Name one or more users= or groups=.")
+    return given
 
-    def _audited(self, kind: str, change: Flow[list[str]], clock: Stopwatch) -> Flow[list[str]]:
-        try:
-            ids = yield from change
-        except NTKError as error:
-            if error.stored or error.unconfirmed:  # half a change is still a change
-                yield from self._audit(kind, error.stored + error.unconfirmed, clock)
-            raise
-        yield from self._audit(kind, ids, clock)
-        return ids
 
-    def _audit(self, kind: str, ids: Iterable[str], clock: Stopwatch) -> Flow[None]:
-        clock.lap("write")
-        return audit_event(self._scope.audit, kind, self._scope.writers_gate(), ids, clock)
+def _selecting(writer: Writer, given: Any, fate: str) -> Filter:
+    source_keys = {writer.source_key, writer.usual_source_key}
+
+    def in_any_spelling(leaf: Leaf) -> Filter:
+        if type(leaf) is In and leaf.key in source_keys and not leaf.moments:
+            return SameSource(leaf.key, leaf.values, whole=leaf.whole)
+        return leaf
+
+    bound = _bound(writer, map_leaves(parse_filter(given), in_any_spelling))
+    if bound == EVERYTHING:
+        raise FilterError(f"This filter is empty, so every chunk would be {fate}. Narrow it.")
+    return bound
+
+
+def _bound(writer: Writer, filter: Filter) -> Filter:
+    hidden = HiddenKeys(writer.policy.hidden_keys) if writer.subject else HiddenKeys()
+    return bind_filter(filter, writer.collection.fields, hidden)

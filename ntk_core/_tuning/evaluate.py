@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from ntk_core._access.subject import Subject
 from ntk_core._checks import chunk_id, chunk_ids, number, whole_number
 from ntk_core._errors import OptionError, needs_extra, show
-from ntk_core._notebook.progress import progress
-from ntk_core._store.reads import Reads
+from ntk_core._progress import progress
+from ntk_core._store.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,12 @@ class LabelledQuery:
 
 
 def evaluate(
-    store: Reads,
+    store: Store[Any, Any],
     queries: Iterable[LabelledQuery],
     configurations: Mapping[str, Mapping[str, Any]],
     *,
     k: int = 10,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A row for each named set of search options: nDCG, recall and MRR at k, and median latency.
 
     Queries with no relevant id are left out, as is usual.
@@ -65,7 +66,7 @@ def evaluate(
                 rankings.append([hit.id for hit in hits])
                 bar.update()
             rows[name] = {**quality(judged, rankings, k), "ms": 1000 * median(seconds)}
-    return pd.DataFrame.from_dict(rows, orient="index")
+    return as_table(rows)
 
 
 def answerable(queries: Iterable[LabelledQuery]) -> list[LabelledQuery]:
@@ -94,3 +95,9 @@ def quality(
     measures = {f"nDCG@{k}": nDCG @ k, f"recall@{k}": R @ k, f"MRR@{k}": RR}
     means = calc_aggregate(measures.values(), labels, run)
     return {name: float(means[measure]) for name, measure in measures.items()}
+
+
+def as_table(rows: Mapping[str, Mapping[str, float]]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame.from_dict(dict(rows), orient="index")

@@ -3,20 +3,22 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ntk_core._checks import is_many, number, whole_number
-from ntk_core._errors import ModelError, OptionError, blame, needs_extra
-from ntk_core._notebook.progress import progress
+from ntk_core._data.chain import LEG_COLUMNS, SCORE, Map, NumCombine, Sort, Step, XGBoost
+from ntk_core._errors import ModelError, OptionError, needs_extra, wrap_errors
+from ntk_core._progress import progress
 from ntk_core._query.bind.binder import DEFAULT_CANDIDATES
 from ntk_core._rerank.boosters import server_objections
-from ntk_core._rerank.chain import LEG_COLUMNS, SCORE, Map, NumCombine, Sort, Step, XGBoost
 from ntk_core._rerank.recipes import Recipe
-from ntk_core._store.reads import Reads
-from ntk_core._tuning.evaluate import LabelledQuery, answerable, quality
+from ntk_core._store.store import Store
+from ntk_core._tuning.evaluate import LabelledQuery, answerable, as_table, quality
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Shallow trees: labelled sets are mostly small, and the features few.
 _DEFAULT_PARAMS = {"max_depth": 3, "eta": 0.05, "subsample": 0.8}
@@ -29,7 +31,7 @@ class TrainedReranker:
     name: str
     booster: Any = field(repr=False)
     chain: Recipe
-    scores: pd.DataFrame
+    scores: "pd.DataFrame"
     """On the held-out queries: the baseline, and the reranker."""
     server_objections: tuple[str, ...]
     """Why a Milvus server could not run this model itself. Empty if it could."""
@@ -43,7 +45,7 @@ class _Sample:
 
 
 def train_reranker(
-    store: Reads,
+    store: Store[Any, Any],
     queries: Iterable[LabelledQuery],
     *,
     features: str | Sequence[str] = (SCORE, *LEG_COLUMNS),
@@ -70,7 +72,7 @@ def train_reranker(
 
     # A chain copies the features out, so they are to the last bit what the model will be given.
     copies = tuple(Map(f"feature_{i}", NumCombine((c, c), "max")) for i, c in enumerate(columns))
-    search = {"mode": mode, "k": candidates, "candidates": candidates}
+    search: dict[str, Any] = {"mode": mode, "k": candidates, "candidates": candidates}
     search["rerank"] = _after(before, "features", copies)
     with progress("Collecting features", len(training) + len(testing), "queries") as bar:
         samples = []
@@ -85,7 +87,7 @@ def train_reranker(
     grades = np.array([s.query.grades.get(id, 0) for s in taught for id in s.ids])
     if not grades.any():
         raise OptionError("No search found a relevant id. Check the ids, and each query's subject.")
-    with blame(ModelError, "XGBoost"):
+    with wrap_errors(ModelError, "XGBoost"):
         data = xgboost.DMatrix(
             np.concatenate([sample.features for sample in taught]),
             label=grades > 0 if objective.startswith("binary:") else grades,
@@ -118,7 +120,7 @@ def _after(before: Any, name: str, steps: tuple[Step, ...]) -> Recipe:
     return recipe if before is None else recipe.__ror__(before)
 
 
-def _scores(booster: Any, samples: list[_Sample]) -> pd.DataFrame:
+def _scores(booster: Any, samples: list[_Sample]) -> "pd.DataFrame":
     def reranked(sample: _Sample) -> list[str]:
         scores = booster.inplace_predict(sample.features) if sample.ids else []
         return [id for _, id in sorted(zip(np.negative(scores), sample.ids, strict=True))]
@@ -126,4 +128,4 @@ def _scores(booster: Any, samples: list[_Sample]) -> pd.DataFrame:
     queries = [sample.query for sample in samples]
     rankings = {"baseline": [s.ids for s in samples], "reranked": list(map(reranked, samples))}
     rows = {name: quality(queries, ranked, 10) for name, ranked in rankings.items()}
-    return pd.DataFrame.from_dict(rows, orient="index")
+    return as_table(rows)

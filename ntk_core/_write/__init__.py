@@ -1,1 +1,5 @@
-"""Adding, deleting and changing chunks, for the stores and the backend alike."""
+"""Adding, deleting, changing and copying.
+
+Each step that reads and then writes is plain blocking code, run under the collection's write lock.
+Only embedding and the audit hook happen outside it.
+"""

@@ -1,194 +1,306 @@
-"""Adding chunks: check, embed, commit. Each batch is embedded while the one before is written."""
+"""One call's worth of new chunks, against what is stored: deciding them, and committing them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
-from itertools import islice
-from pathlib import PurePath
-from typing import Any, TypeVar
-from uuid import uuid4
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ntk_core._access.labels import Labeller
-from ntk_core._checks import chunk_id, is_many
-from ntk_core._data.chunks import Chunk, Hit
-from ntk_core._data.fields import Fields, check_values
-from ntk_core._data.records import Capacity, Record, to_record
-from ntk_core._data.vectors import Embedder, Vector, as_vectors
-from ntk_core._errors import ChunkError, EmbeddingError, InputError, blame, show
-from ntk_core._flow import Flow, run, together, unwrap, wait, wait_to_the_end
-from ntk_core._notebook.progress import progress
-from ntk_core.backends.milvus._collection import Collection, check_dimensions
-from ntk_core.backends.milvus._journal import Journal, journalled
+from ntk_core._access.decide import Stored, decide
+from ntk_core._access.follow import Write
+from ntk_core._data.changes import Changes
+from ntk_core._data.chunks import Chunk
+from ntk_core._data.fields import check_values
+from ntk_core._data.records import Capacity, Record, check_size, to_record
+from ntk_core._data.rows import Row
+from ntk_core._data.vectors import Vector, as_vectors
+from ntk_core._errors import (
+    ChunkError,
+    ConfigMismatchError,
+    EmbeddingError,
+    InvalidPermissionsError,
+    MilvusError,
+    show,
+)
+from ntk_core._flow import Flow
+from ntk_core._milvus.collection import check_dimensions
+from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.settings import LAYOUT_VERSION, Settings
+from ntk_core._write import older_copies, select
+from ntk_core._write.commit import Step, commit
+from ntk_core._write.drafts import Draft, listed, naming_the_chunk, to_draft
+from ntk_core._write.reindex import ATTEMPTS
+from ntk_core._write.writer import Writer
 
-T = TypeVar("T")
-_BATCH = 256
+BATCH = 256
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    """A chunk that has passed every check."""
+class Checked:
+    """A chunk that could be stored, as things stood when it was checked."""
 
-    chunk: Chunk
+    draft: Draft
     record: Record
     vector: Vector | None
+    is_on_its_own: bool
+    """Nothing that was stored had any bearing on it."""
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """The stored rows and the changes by hand that bear on some new chunks."""
+
+    rows: Sequence[Row] = ()
+    changes: Changes = field(default_factory=Changes)
+    whole: frozenset[str] = frozenset()
 
 
 class Ingest:
-    """One call's worth of adding. Without a labeller, metadata is stored as written."""
+    """All methods but `embed` block."""
 
-    def __init__(
-        self, collection: Collection, embedder: Embedder | None, labeller: Labeller | None
-    ) -> None:
-        self._collection, self._embedder, self.labeller = collection, embedder, labeller
+    def __init__(self, writer: Writer) -> None:
+        self._writer, self._collection, self._policy = writer, writer.collection, writer.policy
         self._ids: set[str] = set()
+        self._versions: dict[str, set[str]] = {}
+        self._seen_whole: set[str] = set()
+        self._quoting: dict[older_copies.Document, dict[str, Any]] = {}
+        self._source_key = self._model = ""
+        self._version = LAYOUT_VERSION
 
-    def add(self, chunks: Iterable[Chunk]) -> Flow[list[str]]:
-        return journalled(self._collection, lambda journal: self._add(journal, chunks))
+    def check(self, chunks: Iterable[Chunk], replaced: Sequence[Row] = ()) -> list[Checked]:
+        """Raise whatever storing these would raise, before any is embedded."""
+        layout = self._collection.current()
+        self._version = layout.version if layout else LAYOUT_VERSION
+        self._source_key = self._writer.source_key
+        drafts = [self._drafted(chunk) for chunk in listed(chunks)]
+        if drafts:
+            self._require_permissions_from()
+        dependent = list(filter(self._depends_on_stored, drafts))
+        around = _Surroundings(replaced)
+        if layout and dependent:
+            around = self._surroundings(layout, dependent, replaced, whole_documents=False)
+        records = self._records(self._decided(drafts, around, replaced), layout)
+        is_on_its_own = not (around.rows or around.changes)
+        columns = zip(drafts, records, self._given_vectors(drafts, layout), strict=True)
+        return [Checked(draft, record, vector, is_on_its_own) for draft, record, vector in columns]
 
-    def _add(self, journal: Journal, chunks: Iterable[Chunk]) -> Flow[list[str]]:
-        total = len(chunks) if isinstance(chunks, Sized) else None
-        batches = self._batches(chunks)
-        commit: list[Flow[Any]] = []
-        with progress("Adding", total, "chunks") as bar:
-            while True:
-                [drafts] = yield from together([wait(lambda: next(batches, []))])
-                if isinstance(drafts, Exception) or not drafts:
-                    for outcome in (*(yield from together(commit)), drafts):
-                        unwrap(outcome)
-                    return journal.done
-                vectors, *written = yield from together([self.embed(drafts), *commit])
-                for outcome in (*written, vectors):
-                    unwrap(outcome)
-                commit = [wait_to_the_end(self.commit, journal, drafts, vectors)]
-                bar.update(len(drafts))
-
-    def _batches(self, chunks: Iterable[Chunk]) -> Iterator[list[Draft]]:
-        """A list is checked whole before any of it is embedded. An iterator streams."""
-        if isinstance(chunks, Sized):
-            drafts = self.draft(chunks)
-            yield from (drafts[start : start + _BATCH] for start in range(0, len(drafts), _BATCH))
-            return
-        if not is_many(chunks):
-            raise ChunkError(f"Expected a list of chunks; got {show(chunks)}.")
-        rest = iter(chunks)
-        while True:
-            yield self.draft(islice(rest, _BATCH))
-
-    def draft(self, given: Iterable[Chunk]) -> list[Draft]:
-        chunks = list(map(self._identified, listed(given)))
-        layout = run(self._collection.opened())
-        records = self._records(chunks)
-
-        ready = [chunk.vector for chunk in chunks if chunk.vector is not None]
-        if len(ready) < len(chunks) and self._embedder is None:
-            raise ChunkError("A chunk has no embedding, and there is no model to make one.")
-        vectors: Any = (
-            as_vectors(ready, len(ready), "The embeddings", EmbeddingError) if ready else []
-        )
-        if ready and layout:
-            check_dimensions(layout, len(vectors[0]))
-        rows = iter(vectors)
-        return [
-            Draft(chunk, record, None if chunk.vector is None else next(rows))
-            for chunk, record in zip(chunks, records, strict=True)
-        ]
-
-    def embed(self, drafts: Sequence[Draft]) -> Flow[Vector]:
-        texts = [draft.record.text for draft in drafts if draft.vector is None]
+    def embed(self, chunks: Sequence[Checked]) -> Flow[Vector]:
+        texts = [chunk.record.row.text for chunk in chunks if chunk.vector is None]
         made: list[Vector] = []
-        for start in range(0, len(texts), _BATCH):
-            assert self._embedder is not None
-            made.extend((yield from self._embedder.embed_texts(texts[start : start + _BATCH])))
-        if len(made) < len(drafts) or len(made) > _BATCH:
+        for start in range(0, len(texts), BATCH):
+            assert self._writer.embedder is not None
+            self._model = self._collection.check_model(self._writer.embedder)
+            made.extend(
+                (yield from self._writer.embedder.embed_texts(texts[start : start + BATCH]))
+            )
+        if len(made) < len(chunks) or len(made) > BATCH:
             rows = iter(made)
-            made = [next(rows) if draft.vector is None else draft.vector for draft in drafts]
+            made = [next(rows) if chunk.vector is None else chunk.vector for chunk in chunks]
             if len(set(map(len, made))) > 1:
                 raise EmbeddingError("The vectors are not all of one length.")
         return np.array(made)
 
-    def commit(self, journal: Journal, drafts: Sequence[Draft], vectors: Vector) -> None:
-        with self._collection.write_lock:
-            records, chunks = [d.record for d in drafts], [d.chunk for d in drafts]
-            if self._dependent_ids(chunks):
-                # Permissions may have changed while these were being embedded.
-                records = self._records(chunks)
-            journal.write(records, vectors)
-
-    def _identified(self, chunk: Any) -> Chunk:
-        if not isinstance(chunk, Chunk):
-            raise ChunkError(f"Expected a Chunk; got {show(chunk)}.")
-        if isinstance(chunk.metadata, pd.Series):  # a row of a DataFrame
-            chunk = replace(chunk, metadata=chunk.metadata.to_dict())
-        if not isinstance(chunk.metadata, Mapping):
-            raise ChunkError(f"Metadata must be a dict; got {show(chunk.metadata)}.")
-        id = str(uuid4()) if chunk.id is None else chunk_id(chunk.id, ChunkError)
-        if id in self._ids:
-            raise ChunkError(f"The id {show(id)} appears twice. Give each chunk its own.")
-        self._ids.add(id)
-        return chunk if id is chunk.id else replace(chunk, id=id)
-
-    def _dependent_ids(self, chunks: Sequence[Chunk]) -> list[str]:
-        labeller = self.labeller
-        return [str(c.id) for c in chunks if labeller and labeller.needs_stored(c.metadata)]
-
-    def _records(self, chunks: Sequence[Chunk]) -> list[Record]:
-        collection, stored = self._collection, {}
-        layout = run(collection.opened())
-        if layout and (ids := self._dependent_ids(chunks)):
-            stored = {hit.id: hit for hit in run(collection.get(layout, ids, latest=True))}
-        fields, capacity = collection.fields, layout.capacity if layout else Capacity()
-        return [
-            checked_record(chunk, self.labeller, stored.get(str(chunk.id)), fields, capacity)
-            for chunk in chunks
-        ]
-
-
-def checked_record(
-    chunk: Chunk, labeller: Labeller | None, stored: Hit | None, fields: Fields, capacity: Capacity
-) -> Record:
-    try:
-        metadata, owner = (
-            labeller.label(chunk.metadata, stored) if labeller else (chunk.metadata, None)
-        )
-        record = to_record(str(chunk.id), chunk.text, metadata, chunk.attachment, owner, capacity)
-        check_values(fields, record.stored)
-    except InputError as error:
-        # The id may have been generated a moment ago, so the source says more.
-        origin = chunk.metadata.get("source", chunk.metadata.get("file_name"))
-        whence = f" from {show(str(origin))}" if isinstance(origin, str | PurePath) else ""
-        raise type(error)(f"Chunk {show(chunk.id)}{whence}: {error}") from None
-    return record
-
-
-def in_step(make: Callable[..., T], items: Any, **columns: Any) -> Iterable[T]:
-    """`make(item, *values)` for each item. A list gives a list, and an iterator stays lazy.
-
-    A column that is None is None for every item, and a lone value stands for a list of one.
-    """
-    items = items if is_many(items) else [items]
-    given = {k: v if is_many(v) else [v] for k, v in columns.items() if v is not None}
-
-    def made() -> Iterator[T]:
-        rest, end = {name: iter(values) for name, values in given.items()}, object()
-        for item in items:
-            values = [next(rest[name], end) if name in rest else None for name in columns]
-            if any(value is end for value in values):
-                break
-            yield make(item, *values)
-        else:
-            if all(next(values, end) is end for values in rest.values()):
+    def store(
+        self,
+        journal: Journal,
+        chunks: Sequence[Checked],
+        vectors: Vector,
+        replaced: Sequence[Row] | None = None,
+    ) -> None:
+        """Needs the write lock. All is decided again, since much may happen during embedding."""
+        drafts = [chunk.draft for chunk in chunks]
+        layout = self._ready_layout(drafts, vectors.shape[1])
+        around = self._surroundings(layout, drafts, replaced or (), whole_documents=True)
+        done_before = len(journal.done)
+        for _ in range(ATTEMPTS):
+            step = self._step(chunks, vectors, around, replaced, layout)
+            if commit(journal, layout, step, self._policy):
                 return
-        raise ChunkError(f"There must be as many {' and '.join(given)} as there are chunks.")
+            del journal.done[done_before:]
+            rows = [*around.rows, *step.write.written]
+            around = replace(around, changes=self._collection.changes_for_writing(rows))
+        journal.in_doubt = [draft.row.id for draft in drafts]
+        raise MilvusError("Other processes kept changing these chunks' permissions. Try again.")
 
-    return listed(made()) if isinstance(items, Sized) else made()
+    def _step(
+        self,
+        chunks: Sequence[Checked],
+        vectors: Vector,
+        around: _Surroundings,
+        replaced: Sequence[Row] | None,
+        layout: Layout,
+    ) -> Step:
+        records = [chunk.record for chunk in chunks]
+        others = [row for row in around.rows if row.id not in self._ids]
+        removed = [row for row in replaced or () if row.id not in self._ids]
+        if replaced is None and self._versions:
+            new = [record.row for record in records]
+            removed = list(older_copies.superseded(new, others, self._versions, self._policy))
+        is_as_checked = layout.version == self._version and all(c.is_on_its_own for c in chunks)
+        if around.rows or around.changes or not is_as_checked:
+            drafts = [chunk.draft for chunk in chunks]
+            rows = self._decided(drafts, around, removed if replaced is None else replaced)
+            records = self._records(rows, layout, records if is_as_checked else ())
+        written, gone = [record.row for record in records], {row.id for row in removed}
+        copies = [] if self._writer.is_bare else [row for row in others if row.id not in gone]
+        return Step(
+            Write(around.rows, around.whole, written, removed, replaced is not None),
+            around.changes,
+            vectors,
+            older_copies.narrowed_copies(written, copies, self._policy),
+            {record.row.id: record for record in records},
+        )
+
+    def _drafted(self, chunk: Chunk) -> Draft:
+        draft = to_draft(chunk, self._writer, self._source_key)
+        row = draft.row
+        if row.id in self._ids:
+            raise ChunkError(f"The id {show(row.id)} appears twice. Give each chunk its own.")
+        self._ids.add(row.id)
+        if older_copies.replaces_others(row):
+            self._versions.setdefault(row.origin.source, set()).add(row.origin.provenance.version)
+        return draft
+
+    def _depends_on_stored(self, draft: Draft) -> bool:
+        traits, given = self._policy.traits, draft.given
+        return not self._writer.is_bare and bool(
+            traits.tenant_keys
+            or self._policy.enforced_lists
+            or given.is_read_back
+            or draft.row.owner
+            or not (given.permissions and traits.is_complete(given.permissions))
+        )
+
+    def _surroundings(
+        self,
+        layout: Layout,
+        drafts: Sequence[Draft],
+        replaced: Sequence[Row],
+        *,
+        whole_documents: bool,
+    ) -> _Surroundings:
+        collection, new = self._collection, [draft.row for draft in drafts]
+        sourced = [row.origin for row in new if row.origin.source]
+        rows = select.documents(
+            collection, layout, {one.source for one in sourced}, {one.text for one in sourced}
+        )
+        if collection.companion or any(map(self._depends_on_stored, drafts)) or self._versions:
+            rows += collection.get(layout, [row.id for row in new], latest=True)
+        rows = select.distinct(replaced, rows)
+        changes = collection.changes_for_writing([*new, *rows])
+
+        # A long document is read whole just once in a call, and only if something depends on it.
+        sources = {row.origin.source for row in (*new, *rows)}
+        whole = {one for one in sources if changes.has_source(one) or one in self._versions}
+        if whole_documents:
+            whole -= self._seen_whole
+            self._seen_whole |= whole
+        else:
+            whole &= self._versions.keys()
+        if whole:
+            rows = select.distinct(rows, select.documents(collection, layout, whole))
+            changes = collection.changes_for_writing([*new, *rows])
+        return _Surroundings(rows, changes, frozenset(whole))
+
+    def _decided(
+        self, drafts: Sequence[Draft], around: _Surroundings, replaced: Sequence[Row]
+    ) -> list[Row]:
+        by_id = {row.id: row for row in around.rows}
+        twins: dict[tuple[str, str], list[Row]] = {}
+        earlier_versions: dict[str, list[Row]] = {}
+        for row in around.rows:
+            origin = row.origin
+            if origin.source:
+                twins.setdefault((origin.source, origin.text), []).append(row)
+            if origin.provenance.version not in ("", *self._versions.get(origin.source, ("",))):
+                earlier_versions.setdefault(origin.source, []).append(row)
+        nothing, rows = Stored(around.changes), []
+        for draft in drafts:
+            row, stored = draft.row, nothing
+            if around.rows or around.changes:
+                same_text = twins.get((row.origin.source, row.origin.text), ())
+                has_version = row.origin.source in self._versions
+                old = earlier_versions.get(row.origin.source, ()) if has_version else replaced
+                stored = Stored(around.changes, by_id.get(row.id), same_text, old or replaced)
+                row = _with_times(row, stored)
+            if not self._writer.is_bare:
+                with naming_the_chunk(row.id, row.metadata):
+                    by_subject = self._writer.subject is not None
+                    row = decide(row, draft.given, stored, self._policy, by_subject=by_subject)
+                    self._refuse_mixed_quotes(row)
+            rows.append(row)
+        return rows
+
+    def _records(
+        self, rows: Sequence[Row], layout: Layout | None, earlier: Sequence[Record] = ()
+    ) -> list[Record]:
+        fields, capacity = self._collection.fields, layout.capacity if layout else Capacity()
+        known = {record.row.id: record for record in earlier}
+        records = []
+        for row in rows:
+            record = known.get(row.id)
+            if record is None or record.row != row:
+                with naming_the_chunk(row.id, row.metadata):
+                    record = to_record(row, layout=layout.version if layout else LAYOUT_VERSION)
+                    check_size(record, capacity)
+                    check_values(fields, record.stored)
+            records.append(record)
+        return records
+
+    def _given_vectors(self, drafts: Sequence[Draft], layout: Layout | None) -> list[Vector | None]:
+        given = [draft.vector for draft in drafts if draft.vector is not None]
+        if len(given) < len(drafts) and self._writer.embedder is None:
+            raise ChunkError("A chunk has no embedding, and there is no model to make one.")
+        if not given:
+            return [None] * len(drafts)
+        vectors = as_vectors(given, len(given), "The embeddings", EmbeddingError)
+        if layout:
+            check_dimensions(layout, vectors.shape[1])
+        rows = iter(vectors)
+        return [None if draft.vector is None else next(rows) for draft in drafts]
+
+    def _ready_layout(self, drafts: Sequence[Draft], dim: int) -> Layout:
+        """Create the collection if need be, and have it remember how it is written."""
+        self._require_permissions_from()
+        writer, has_sources = self._writer, any(draft.row.origin.source for draft in drafts)
+        return self._collection.ready_for(
+            dim,
+            Settings(
+                embedding=self._model or None,
+                source_keys={writer.usual_source_key: self._source_key} if has_sources else {},
+                needs_permissions_from=self._policy.permissions_from is not None,
+            ),
+        )
+
+    def _require_permissions_from(self) -> None:
+        is_needed = self._collection.settings().needs_permissions_from and not self._writer.subject
+        if is_needed and self._policy.permissions_from is None:
+            raise ConfigMismatchError(
+                f"Collection {self._collection.name!r} is written with permissions_from=. Without "
+                "that function, a chunk's permissions would be missed. Pass it to this store too."
+            )
+
+    def _refuse_mixed_quotes(self, row: Row) -> None:
+        if row.origin.provenance.quotes_neighbours and row.origin.source:
+            permissions = self._policy.permissions_in(row.metadata)
+            document = (
+                *older_copies.document_key(row, self._policy),
+                row.origin.provenance.version,
+            )
+            if self._quoting.setdefault(document, permissions) != permissions:
+                raise InvalidPermissionsError(
+                    "Its metadata repeats text of its neighbours, as a window or a summary, so all "
+                    "chunks of its document need the same permissions."
+                )
 
 
-def listed(chunks: Iterable[T]) -> list[T]:
-    with blame(ChunkError, "Reading the chunks"):
-        return list(chunks)
-
-
-def with_metadata(chunk: Chunk, more: Mapping[str, Any]) -> Chunk:
-    return replace(chunk, metadata={**chunk.metadata, **more})
+def _with_times(row: Row, stored: Stored) -> Row:
+    """Mark the row as written after every change by hand that is known."""
+    origin, old = row.origin, stored.same_id
+    now = stored.changes.latest_order(row.id, origin.source)
+    first_written = min((twin.origin.first_written for twin in stored.same_text), default=now)
+    origin = origin._replace(written=now, said=now, first_written=first_written)
+    if old and old.origin.source == origin.source and not origin.provenance.version:
+        origin = origin._replace(provenance=old.origin.provenance)  # a node that was read back
+    return row if origin == row.origin else replace(row, origin=origin)

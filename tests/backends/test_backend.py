@@ -81,7 +81,7 @@ def test_names_metric_and_limits_can_be_chosen(client, name):
     create_collection(
         client, name, 2, metric="IP", max_terms=3, max_term_length=16, max_id_length=4, **names
     )
-    backend = MilvusBackend(client, name, lambda text: [1, 0], **names)
+    backend = MilvusBackend(client, name, lambda text: [1, 0])
     backend.add([Chunk("a", "x", {"allowed_groups": "grp-eng"})], embeddings=[[3, 4]])
     assert [(hit.id, hit.score) for hit in PermissionedRetriever(backend).retrieve("x", BOB)] == [
         ("a", 3)

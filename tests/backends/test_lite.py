@@ -15,7 +15,7 @@ import pytest
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import Subject, boost
-from ntk_core.backends.milvus._lite.keywords import _spaced
+from ntk_core._milvus.keywords import _spaced
 from tests.support import ALICE, BOB, Words, doc, ids, lite_server, refused
 
 ROOT = Path(__file__).parents[2]
@@ -93,7 +93,7 @@ def test_a_filter_names_only_groups_that_some_chunk_does(tmp_path, monkeypatch):
     many = Subject("x", [f"g{i}" for i in range(500)])
     with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
         store.add_documents([doc("a", groups=["g1", "g2"], denied_groups=["other"])])
-        client = store._scope.collection.connection.client
+        client = store.client
         monkeypatch.setattr(client, "search", Mock(wraps=client.search))
         assert ids(store.find("pay", subject=many)) == ["a"]
         assert 2 <= len(re.findall(r"\d{12,}", client.search.call_args.kwargs["filter"])) < 5

@@ -274,8 +274,8 @@ def test_a_plan_with_lower_caps_on_nq_and_topk_still_answers(open_store, monkeyp
 
 
 @pytest.mark.on("3.0.3")
-def test_pages_of_a_bounded_collection_wait_for_the_server_first(store, server):
-    store._scope.collection.layout.is_strong = False
+def test_pages_of_a_bounded_collection_wait_for_the_server_first(store, server, name):
+    server._service.collections[name].request.consistency_level = BOUNDED
     server.calls.clear()
     store.set_permissions(where={"year": 2020}, allowed_groups=[])
     first = next(request for rpc, request in server.calls if rpc == "Query")

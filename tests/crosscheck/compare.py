@@ -17,8 +17,10 @@ from pymilvus import MilvusClient
 from langchain_ntk import NTKVectorStore
 from ntk_core import And, Subject
 from ntk_core._flow import run
-from ntk_core._query import build
-from ntk_core._query.plan.filter import narrow
+from ntk_core._milvus import calls
+from ntk_core._milvus.narrowing import narrow
+from ntk_core._query.bind.filter import bind_filter
+from ntk_core._query.parse.filter import parse_filter
 from tests.milvus_double import MilvusDouble
 from tests.query import strategies
 from tests.support import Words, doc
@@ -49,7 +51,7 @@ def main(python):
     ):
         rows = strategies.some_metadata(200)
         store.add_documents([doc(f"{i:03}", **row, **ACLS[i % 4]) for i, row in enumerate(rows)])
-        scope, layout = store._scope, store._scope.collection.layout
+        layout = store._setup.collection.layout
         stored = list(store.unrestricted().scan())
 
         @settings(
@@ -61,10 +63,10 @@ def main(python):
         )
         @given(strategies.FILTERS, SUBJECTS)
         def collect(filter, subject):
-            gate = scope.gate(subject)
-            whole = And(run(gate.filter()), scope.filter(filter, gate))
+            bound = bind_filter(parse_filter(filter), layout.columns, ())
+            whole = And(run(store._gate(subject).filter()), bound)
             narrowing = narrow(whole, layout)
-            if arguments := build._filter_arguments(layout, narrowing.filter):
+            if arguments := calls._filter_arguments(layout, narrowing.filter):
                 expected = {d.id for d in stored if whole.matches(d.metadata, d.id)}
                 cases.append((filled(arguments), narrowing.exact, expected))
 

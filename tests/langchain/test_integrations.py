@@ -86,8 +86,8 @@ def test_delete_needs_to_be_told_what(store, call):
     [
         ({"cleanup": "incremental", "key_encoder": "sha256"}, True),
         ({"key_encoder": lambda document: document.page_content, "force_update": True}, True),
-        # The two holes that the docs warn of.
-        ({"key_encoder": "sha256"}, False),
+        ({"key_encoder": "sha256"}, True),
+        # index() skips this one without a word to the store.
         ({"key_encoder": lambda document: document.page_content}, False),
     ],
 )

@@ -203,7 +203,7 @@ def test_a_batch_is_one_call_with_its_callbacks_intact(store, call, monkeypatch)
 
     retriever, queries = store.as_retriever(), ["pay", "rota", "scale update"]
     expected = [retriever.invoke(query, as_(BOB)) for query in queries]
-    client = store._scope.collection.connection.client
+    client = store.client
     search = client.search
     monkeypatch.setattr(client, "search", lambda *a, **k: sent.append(k) or search(*a, **k))
     configs = [{**as_(subject), "callbacks": [Handler()]} for subject in (BOB, BOB, BOB, None)]

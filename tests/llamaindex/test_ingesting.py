@@ -60,7 +60,8 @@ def test_there_is_one_copy_of_an_acl(open_llama, client, name, call):
     nodes = ingest(call, llama, [document(["grp-old"])])
     by_source = MetadataFilters(filters=[MetadataFilter(key="doc_id", value="handbook")])
     assert llama.set_permissions(where=by_source, allowed_groups="grp-eng") == len(nodes)
-    assert "grp-old" not in repr(list(client.query(name, 'id != ""', ["*"])))
+    assert repr(list(client.query(name, 'id != ""', ["*"]))).count("grp-old") == len(nodes)
+    assert "grp-old" not in json.dumps([node.to_dict() for node in llama.unrestricted().scan()])
     [second] = llama.get_nodes([nodes[1].node_id], subject=BOB)
     assert (second.ref_doc_id, second.prev_node.node_id) == ("handbook", nodes[0].node_id)
     assert "grp-" not in json.dumps(second.to_dict())
@@ -127,11 +128,10 @@ def test_delete_takes_a_whole_document_and_spares_its_twin_and_the_sourceless(op
 
 
 @pytest.mark.parametrize(
-    ("docstore", "strategy", "revoked"),
-    [(True, "upserts", True), (True, "duplicates_only", False), (False, "upserts", False)],
+    ("docstore", "strategy"), [(True, "upserts"), (True, "duplicates_only"), (False, "upserts")]
 )
 @pytest.mark.filterwarnings("ignore:docstore_strategy")
-def test_tightening_an_acl_through_a_pipeline(open_llama, docstore, strategy, revoked, call):
+def test_tightening_an_acl_through_a_pipeline(open_llama, docstore, strategy, call):
     llama = open_llama()
     options = {
         "docstore": SimpleDocumentStore() if docstore else None,
@@ -139,7 +139,7 @@ def test_tightening_an_acl_through_a_pipeline(open_llama, docstore, strategy, re
     }
     for groups in ("*", "grp-hr"):
         ingest(call, llama, [document(groups)], **options)
-    assert (llama.count(subject=BOB) == 0) is revoked
+    assert llama.count(subject=BOB) == 0 < llama.count(subject=ALICE)
 
 
 def test_replace_source_tightens_after_a_restart(open_llama, call):
@@ -161,7 +161,9 @@ def test_nothing_of_ours_is_persisted_and_an_index_reloads(open_llama, tmp_path)
     llama = open_llama(token="hunter2")
     context = StorageContext.from_defaults(vector_store=llama)
     assert context.vector_store is llama  # an empty store is not swapped for an unchecked one
-    VectorStoreIndex.from_documents([document()], context, embed_model=LlamaWords())
+    VectorStoreIndex.from_documents(
+        [document()], context, embed_model=LlamaWords(), transformations=steps()[:2]
+    )
     context.persist(tmp_path)
     written = (
         "".join(path.read_text() for path in tmp_path.iterdir()) + llama.for_subject(BOB).to_json()
@@ -182,7 +184,8 @@ def test_an_unsplit_document_is_deleted_by_its_own_id(open_llama):
 
 def test_delete_spares_another_tenants_namesake_and_a_subjects_upload(open_llama):
     llama = open_llama(authorizer=TenantAuthorizer())
-    index = VectorStoreIndex.from_vector_store(llama, LlamaWords())
+    hiding = [HidePermissions(llama.permission_keys), SentenceSplitter()]
+    index = VectorStoreIndex.from_vector_store(llama, LlamaWords(), transformations=hiding)
     index.insert(Document(id_="faq", text="his own"), subject=BOB)
     for tenant in "ab":
         index.insert(Document(id_="faq", text="pay", metadata={"tenant": tenant}))
@@ -191,3 +194,7 @@ def test_delete_spares_another_tenants_namesake_and_a_subjects_upload(open_llama
     llama.replace_source("faq", [], where={"tenant": "a"})
     index.delete_ref_doc("faq")
     assert [node.text for node in llama.unrestricted().scan()] == ["his own"]
+    with refused("FORBIDDEN", "upload"):
+        index.delete_ref_doc("faq")
+    llama.delete("faq", subject=BOB)
+    assert llama.unrestricted().count() == 0

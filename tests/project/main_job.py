@@ -5,7 +5,7 @@ import sys
 from pymilvus import MilvusClient
 
 import ntk_core
-from ntk_core.adapter import BaseStore, Embedder, Scope, embed_locally
+from ntk_core.adapter import embed_locally
 from ntk_core.backends.milvus import MilvusBackend, create_collection
 
 installed, uri = sys.argv[1:]
@@ -18,9 +18,7 @@ def embed(text):
 
 
 def framework_free_store():
-    store = BaseStore()
-    store._scope = Scope.open(Embedder(embed, list), {"uri": uri})
-    return store
+    return ntk_core.Store(embed, uri=uri)
 
 
 def langchain():

@@ -30,11 +30,18 @@ def names(text):
     }
 
 
-SHARED_READERS = {"find": ["pay"], "explain": ["pay"], "find_and_rerank": [{}], "scan": []}
+SHARED_READERS = {
+    "find": ["pay"],
+    "explain": ["pay"],
+    "find_and_rerank": [{}],
+    "scan": [],
+    "get": [],
+}
 # `why` and `compare` refuse all but the unrestricted view, and `count` has tests of its own.
 SHARED_OTHERS = """
-            close+ change_authorizer+ compare+ count+ for_subject get_permissions+
-            permission_keys replace_source+ set_permissions+ unrestricted why+
+            add+ change_authorizer+ clear+ client close+ compare+ count+ deny+ dialect drop+
+            for_subject get_permissions+ grant+ permission_keys replace_source+ reset_permissions+
+            set_permissions+ source_key undeny+ unrestricted why+
             """
 PYDANTIC = {name for name in dir(BaseModel) if not name.startswith("_")}
 
@@ -71,7 +78,7 @@ SURFACES = {
         ),
         PYDANTIC
         | names(f"""
-            {SHARED_OTHERS} add async_add class_name clear+ client custom_model_dump delete+
+            {SHARED_OTHERS} async_add class_name custom_model_dump delete+
             delete_nodes+ from_dict from_json persist to_dict to_json to_payload
             """),
     ),

@@ -4,14 +4,14 @@ import pytest
 
 from ntk_core._access import gate
 from ntk_core._filters import EVERYTHING
-from ntk_core._query import build
+from ntk_core._milvus import calls
 from tests.proofs.doors import DOORS
 from tests.support import BOB, BOBS, MODES, chain
 
 
 def break_the_filter(monkeypatch, client, name):
     """As if the engine ignored every condition on permissions."""
-    render = build.render
+    render = calls.render
 
     def lenient(tree, clause):
         on_permissions = any(leaf.key.startswith("allowed") for leaf in tree.leaves())
@@ -19,7 +19,7 @@ def break_the_filter(monkeypatch, client, name):
             EVERYTHING if on_permissions and not hasattr(tree, "filters") else tree, clause
         )
 
-    monkeypatch.setattr(build, "render", lenient)
+    monkeypatch.setattr(calls, "render", lenient)
 
 
 def corrupt_the_index(monkeypatch, client, name):
@@ -36,7 +36,11 @@ def corrupt_the_index(monkeypatch, client, name):
 
 
 def remove_the_recheck(monkeypatch, client, name):
-    monkeypatch.setattr(gate, "may_read", lambda authorizer, subject, hits: [True] * len(hits))
+    def lenient(policy, subject, hits):
+        yield from ()
+        return [True] * len(hits)
+
+    monkeypatch.setattr(gate, "may_read", lenient)
 
 
 @pytest.mark.on("lite", "2.6", "3.0.3")

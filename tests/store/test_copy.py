@@ -8,7 +8,8 @@ from pymilvus import DataType
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import copy_collection, freshness
-from ntk_core._store import copy
+from ntk_core._milvus.journal import Journal
+from ntk_core._write import rebuild
 from tests.support import ALICE, BOB, DIM, FIELDS, MODES, Words, embed, handbook, ids, refused
 
 
@@ -40,22 +41,22 @@ def test_a_copy_answers_as_its_source_does(source, copy_over, open_store):
 def test_an_interrupted_copy_cannot_be_read_and_can_be_run_again(
     source, copy_over, open_store, monkeypatch
 ):
-    write = copy.Journal.write
+    write = Journal.write
 
     def interrupted(journal, records, vectors):
         write(journal, records, vectors)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(copy.Journal, "write", interrupted)
+        patch.setattr(Journal, "write", interrupted)
         copy_over()
     with refused("CONFIG_MISMATCH", "has not finished"):
         open_store()
     source.delete(["old"])
     assert copy_over() == 5
     open_store().set_permissions(ids="new", allowed_groups=[])
-    with pytest.warns(UserWarning, match="already"):
-        assert copy_over() == 0
+    with refused("CONFIG_MISMATCH", "has not been brought up to date"):
+        copy_over()
     assert ids(open_store().scan(subject=BOB)) == ["eng", "slip"]
 
 
@@ -78,7 +79,7 @@ def foreign(client, name, key_type, rows):
 
 @pytest.mark.on("lite")
 def test_langchain_milvus_rows_are_adopted(client, name, tmp_path, monkeypatch):
-    monkeypatch.setattr(copy, "_ROWS", 2)
+    monkeypatch.setattr(rebuild, "ROWS", 2)
     foreign(
         client,
         name,

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from ntk_core import _progress as progress
 from ntk_core import freshness
-from ntk_core._notebook import progress
 from tests.support import ALICE, BOB, Subject, doc
 
 pytestmark = pytest.mark.on("lite")
@@ -44,12 +44,11 @@ def test_results_have_a_plain_repr_and_a_data_frame(store):
     assert "No hits" in nothing._repr_html_()
 
 
-def test_a_stores_repr_says_what_it_is_but_not_to_a_subject(store, llama, name):
+def test_a_stores_repr_says_what_it_is_without_calling_milvus(store, llama, name):
     for one in (store, llama):
-        assert all(
-            part in repr(one) for part in (name, "milvus_lite", "chunks=5", "year: int | None")
-        )
-        assert not re.search("chunks|grp-", f"{one.for_subject(BOB)!r} {one.for_subject(BOB)}")
+        one.close()  # so that any call to Milvus would raise
+        assert all(part in repr(one) for part in (name, "milvus_lite", "year: int | None"))
+        assert not re.search("grp-", f"{one.for_subject(BOB)!r} {one.for_subject(BOB)}")
 
 
 @pytest.mark.parametrize(

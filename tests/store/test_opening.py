@@ -41,7 +41,7 @@ def test_a_foreign_collection_is_refused_by_name_and_left_untouched(open_store, 
 
 
 def test_a_later_layout_is_refused_untouched(store, open_store, client, name):
-    client.alter_collection_properties(name, {"ntk.layout_version": "2"})
+    client.alter_collection_properties(name, {"ntk.layout_version": "3"})
     before = client.describe_collection(name)
     with refused("CONFIG_MISMATCH", "Upgrade ntk"):
         open_store()
@@ -55,8 +55,7 @@ def test_another_embedding_model_is_refused(store):
 
 def test_a_store_outlives_its_collection(store, client, name):
     client.drop_collection(name)
-    with refused("MILVUS_FAILED"):
-        store.add_documents([doc("a")])
+    assert store.find("pay", subject=BOB) == []
     store.add_documents([doc("a")])
     assert ids(store.find("pay", subject=BOB)) == ["a"]
 

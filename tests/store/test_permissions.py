@@ -51,7 +51,7 @@ def test_a_list_with_one_unlabelled_chunk_is_neither_embedded_nor_stored(open_st
         *({"denied_users": bad} for bad in (None, float("nan"), 7, [7], {"bob": 1}, [""], "*")),
         {"denied_users": iter(["bob"])},
         {"denied_users": b"bob"},
-        *({"denied_users": cell} for cell in ("bob, eve", "bob;eve", "['bob']", " bob")),
+        *({"denied_users": cell} for cell in ("bob, eve", "bob;eve", "['bob']", " ")),
         *({"denied_groups": cell} for cell in ("{eng}", "{'eng'}", "eng\nhr", "eng|hr")),
         {"denied_groups": pd.DataFrame({"group": ["eng"]})},
         *({key: ["eng"]} for key in ("groups_denied", "usersBlocked", "not_allowed_groups")),
@@ -159,7 +159,15 @@ def test_a_view_cannot_be_widened_and_touches_only_its_own(store):
         view.for_subject(ALICE)
     with refused("CHUNK_INVALID"):
         view.add_texts(["forged"], [{"_ntk_owner": '["alice"]'}])
-    view.delete(["hr", "new"])
+    for shared in (
+        lambda: view.delete(["slip", "new"]),
+        lambda: view.delete(filter={"year": 2020}),
+        lambda: view.replace_source("new.md", []),
+    ):
+        with refused("FORBIDDEN", "only that subject's uploads"):
+            shared()
+    assert "slip" in readable(store, BOB)
+    view.delete(["hr"])  # hidden, and so like an unknown id
     view.delete(filter={"year": 2026})
     view.replace_source("hr.md", [])
     assert set(ids(store.unrestricted().scan())) == BOBS | {"hr", "board"}
@@ -208,10 +216,13 @@ def test_replace_source_spares_another_tenants_namesake(open_store):
     assert ids(store.unrestricted().scan()) == ["a2", "b"]
 
 
-def test_a_default_deny_list_stands_unless_the_chunk_has_its_own(open_store):
+def test_a_default_deny_list_always_stands(open_store):
     store = open_store(default_permissions={**PUBLIC, "denied_groups": "grp-eng"})
-    store.add_documents([doc("a"), doc("b", denied_groups=[])])
-    assert readable(store, BOB) == {"b"}
+    store.add_documents([doc("a"), doc("b", denied_groups=[]), doc("c", denied_groups="x")])
+    store.set_permissions(ids="a", denied_groups=[])
+    with refused("PERMISSIONS_INVALID", "always stand"):
+        store.undeny("a", groups="GRP-ENG")
+    assert (readable(store, BOB), readable(store, ALICE)) == (set(), {"a", "b", "c"})
 
 
 @pytest.mark.on("lite")
@@ -219,4 +230,6 @@ def test_an_authorizer_without_keys_does_not_let_an_edit_publish_an_upload(open_
     store = open_store(authorizer=FunctionAuthorizer(lambda s, hits: [True] * len(hits)))
     store.for_subject(BOB).add_texts(["pay slip"], ids=["slip"])
     with refused("MISSING_PERMISSIONS", "upload"):
-        store.add_documents(store.unrestricted().get_by_ids(["slip"]))
+        store.add_texts(["pay slip, edited"], [{"denied_users": "eve"}], ids=["slip"])
+    store.add_documents(store.unrestricted().get_by_ids(["slip"]))
+    assert (readable(store, BOB), readable(store, ALICE)) == ({"slip"}, set())

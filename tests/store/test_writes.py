@@ -34,10 +34,10 @@ AWKWARD = [
 
 def test_any_text_can_be_an_id_a_name_or_a_value(open_store):
     store = open_store()
-    store.add_documents([doc(text, "pay", [text], tag=text) for text in AWKWARD])
+    store.add_documents([doc(text, "pay", [f"<{text}>"], tag=text) for text in AWKWARD])
     assert ids(store.unrestricted().scan()) == sorted(AWKWARD)
     for text in AWKWARD:
-        view = store.for_subject(Subject(text, [text]))
+        view = store.for_subject(Subject(text, [f"<{text}>"]))
         assert ids(view.find("pay", k=20, mode="hybrid")) == [text]
         assert ids(view.get_by_ids(AWKWARD)) == [text]
         assert ids(store.unrestricted().find("pay", filter={"tag": text})) == [text]
@@ -120,8 +120,7 @@ def test_a_subject_may_have_five_thousand_groups(open_store):
     [
         (doc("0"), "CHUNK_INVALID"),
         (doc(""), "CHUNK_INVALID"),
-        (doc("x", "\ud800"), "CHUNK_INVALID"),
-        (doc("x", note="\ud800"), "CHUNK_INVALID"),
+        (doc("x", groups=["\ud800"]), "PERMISSIONS_INVALID"),
         (doc("x", thing=object()), "CHUNK_INVALID"),
         (doc("x", views="12"), "CHUNK_INVALID"),
         (doc("x", views=1.5), "CHUNK_INVALID"),

@@ -3,21 +3,20 @@
 from dataclasses import dataclass, replace
 
 from ntk_core._access.gate import Gate
+from ntk_core._data.chain import Chain, Merge
 from ntk_core._data.fields import Field, Fields
 from ntk_core._data.vectors import Vector, unit
 from ntk_core._errors import ChainError, ConfigMismatchError, LimitError, OptionError
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
+from ntk_core._milvus.calls import Mode
+from ntk_core._milvus.collection import Collection, check_dimensions
+from ntk_core._milvus.layout import Layout
 from ntk_core._query.bind.chain import check_chain, check_column, readable_columns
 from ntk_core._query.bind.filter import bind_filter
-from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Mode, Request
-from ntk_core._query.sources import RankFusion, Source
-from ntk_core._rerank.chain import Chain, Merge
+from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Request
+from ntk_core._query.sources import Source, Sources
 from ntk_core._rerank.models import Models
-from ntk_core.backends.milvus import MilvusBackend
-from ntk_core.backends.milvus._collection import Collection, check_dimensions
-from ntk_core.backends.milvus._layout import Layout
-from ntk_core.backends.milvus._settings import Settings
 
 DEFAULT_CANDIDATES = 100
 
@@ -46,23 +45,23 @@ class Bound:
     sort_vector: Vector | None
 
 
-def bind(request: Request, source: Source, gate: Gate, models: Models) -> Flow[Bound]:
+def bind(request: Request, sources: Sources, gate: Gate, models: Models) -> Flow[Bound]:
     chain, own_merge = _split_merge(request.chain)
-    backends, merge = _backends(source, own_merge)
+    searched, merge = _searched(sources, own_merge)
     layouts, fields = [], dict[str, Field]()
-    for backend in backends:
-        layouts.append((yield from opened_for(backend._collection, gate)))
-        fields.update(backend._collection.fields)
+    for source in searched:
+        layouts.append((yield from gate.open(source.collection)))
+        fields.update(source.collection.fields)
 
     filter = bind_filter(request.filter, fields, gate.hidden)
     yield from check_chain(request.chain, fields, gate.hidden, models)
-    _check_options(request, backends, fields, gate, bool(own_merge))
+    _check_options(request, searched, fields, gate, bool(own_merge))
     permitted = yield from gate.filter()
 
     legs, sort_vector = [], None
-    for backend, layout in zip(backends, layouts, strict=True):
+    for source, layout in zip(searched, layouts, strict=True):
         if layout is not None:
-            leg = yield from _leg(request, backend, layout)
+            leg = yield from _leg(request, source, layout)
             if not isinstance(leg.query, str):
                 sort_vector = leg.query
                 if layout.metric == "COSINE":
@@ -83,47 +82,40 @@ def bind(request: Request, source: Source, gate: Gate, models: Models) -> Flow[B
     )
 
 
-def opened_for(collection: Collection, gate: Gate) -> Flow[Layout | None]:
-    """No read gets past a collection that was written for another kind of authorizer."""
-    layout = yield from collection.opened()
-    if layout is not None:
-        layout.settings.joined(Settings(gate.authorizer._kind), collection.name)
-    return layout
-
-
 def _split_merge(chain: Chain) -> tuple[Chain, Merge | None]:
     if not chain or not isinstance(merge := chain[-1].steps[0], Merge):
         return chain, None
     return (*chain[:-1], replace(chain[-1], steps=chain[-1].steps[1:])), merge
 
 
-def _backends(source: Source, own: Merge | None) -> tuple[list[MilvusBackend], Merge | None]:
-    if not isinstance(source, RankFusion):
+def _searched(sources: Sources, own: Merge | None) -> tuple[list[Source], Merge | None]:
+    """The sources that count, and how they are fused. A chain's own merge replaces the fusion."""
+    if sources.fusion is None:
         if own:
             raise ChainError('Step 1 of the L2 chain: merge needs mode="hybrid". Or leave it out.')
-        return [source], None
+        return list(sources.each), None
     if own:
-        if own.weights and len(own.weights) != len(source.backends):
+        if own.weights and len(own.weights) != len(sources.each):
             raise ChainError("Step 1 of the L2 chain: merge needs one weight for each backend.")
-        return list(source.backends), own
-    weights = source._merge.weights or ()
-    counted = [backend for backend, weight in zip(source.backends, weights, strict=True) if weight]
-    return counted, replace(source._merge, weights=tuple(filter(None, weights)))
+        return list(sources.each), own
+    weights = sources.fusion.weights or ()
+    counted = [source for source, weight in zip(sources.each, weights, strict=True) if weight]
+    return counted, replace(sources.fusion, weights=tuple(filter(None, weights)))
 
 
 def _check_options(
-    request: Request, backends: list[MilvusBackend], fields: Fields, gate: Gate, own_merge: bool
+    request: Request, searched: list[Source], fields: Fields, gate: Gate, own_merge: bool
 ) -> None:
     if isinstance(request.order, ByFields):
         sortable = readable_columns(fields, gate.hidden)
         for name, _ in request.order.keys:
             check_column(name, sortable, "The sort")
-    if request.score_threshold is not None and all(b.mode != "vector" for b in backends):
+    if request.score_threshold is not None and all(one.mode != "vector" for one in searched):
         raise OptionError("score_threshold applies to vector similarity; this search has none.")
     reordered = (
         request.chain or request.lambda_mult is not None or isinstance(request.order, ByBoth)
     )
-    pool = candidates_for(request) * (len(backends) if own_merge else 1)
+    pool = candidates_for(request) * (len(searched) if own_merge else 1)
     if reordered and request.offset >= pool:
         raise LimitError(
             f"offset {request.offset} is past the {pool} candidates that are ranked. To go "
@@ -136,10 +128,10 @@ def candidates_for(request: Request) -> int:
     return max(request.candidates or DEFAULT_CANDIDATES, request.k)
 
 
-def _leg(request: Request, backend: MilvusBackend, layout: Layout) -> Flow[Leg]:
+def _leg(request: Request, source: Source, layout: Layout) -> Flow[Leg]:
     order = request.order
     if isinstance(order, ByBoth):
-        order = order.vector if backend.mode == "vector" else order.keyword
+        order = order.vector if source.mode == "vector" else order.keyword
     query: str | Vector = ""
     if isinstance(order, ByKeyword):
         if layout.keyword_column is None:
@@ -151,9 +143,10 @@ def _leg(request: Request, backend: MilvusBackend, layout: Layout) -> Flow[Leg]:
     elif isinstance(order, ByVector):
         query = order.query
         if isinstance(query, str):
-            if backend._embedder is None:
+            if source.embedder is None:
                 raise OptionError("A vector search by text needs an embedding model; none is set.")
-            query = yield from backend._embedder.embed_query(query)
+            source.collection.check_model(source.embedder)
+            query = yield from source.embedder.embed_query(query)
         check_dimensions(layout, len(query))
     depth = None if isinstance(order, ByFields) else order.depth
-    return Leg(backend.mode, backend._collection, layout, query, depth)
+    return Leg(source.mode, source.collection, layout, query, depth)

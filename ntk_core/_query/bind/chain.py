@@ -1,18 +1,16 @@
 """A chain, against the columns and models that exist."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 
+from ntk_core._data.chain import LEG_COLUMNS, SCORE, Chain, Map, RerankModel, XGBoost, place
 from ntk_core._data.fields import CONTENT, Fields
 from ntk_core._errors import ChainError, UnknownColumnError, choices, show
 from ntk_core._filters import ID
 from ntk_core._flow import Flow
-from ntk_core._rerank.chain import LEG_COLUMNS, SCORE, Chain, Map, RerankModel, XGBoost, place
 from ntk_core._rerank.models import Models
 
 
-def check_chain(
-    chain: Chain, fields: Fields, hidden: Collection[str], models: Models
-) -> Flow[None]:
+def check_chain(chain: Chain, fields: Fields, hidden: Container[str], models: Models) -> Flow[None]:
     for stage in chain:
         # A stage sees the score of the one before it, but none of its temporary columns.
         kinds = {**readable_columns(fields, hidden), SCORE: "float"}
@@ -36,7 +34,7 @@ def check_chain(
             kinds[step.output] = "float"
 
 
-def readable_columns(fields: Fields, hidden: Collection[str]) -> dict[str, str]:
+def readable_columns(fields: Fields, hidden: Container[str]) -> dict[str, str]:
     declared = {name: field.kind for name, field in fields.items() if name not in hidden}
     return {**declared, ID: "str", CONTENT: "str"}
 

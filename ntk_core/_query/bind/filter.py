@@ -1,32 +1,30 @@
 """A caller's filter, against the declared fields and the keys that a subject may not see."""
 
-from collections.abc import Collection
+from collections.abc import Container
 from typing import Any
 
 from ntk_core._data.fields import Field, Fields
-from ntk_core._data.metadata import RESERVED_PREFIX, SEPARATOR
+from ntk_core._data.metadata import RESERVED_PREFIX, SEPARATOR, splits
 from ntk_core._data.times import epoch_seconds, moment_at
 from ntk_core._errors import FilterError, show
-from ntk_core._filters import ID, And, Branch, Filter, In, Leaf, Or, Range, simplify
+from ntk_core._filters import ID, And, Filter, In, Leaf, Or, Range, SameSource, map_leaves, simplify
 
 
-def bind_filter(filter: Filter, fields: Fields, hidden: Collection[str]) -> Filter:
+def bind_filter(filter: Filter, fields: Fields, hidden: Container[str]) -> Filter:
     for leaf in filter.leaves():
-        if leaf.key in hidden or leaf.key.startswith(RESERVED_PREFIX) or SEPARATOR in leaf.key:
+        is_hidden = leaf.key in hidden or any(head in hidden for head, _ in splits(leaf.key))
+        if is_hidden or leaf.key.startswith(RESERVED_PREFIX) or SEPARATOR in leaf.key:
             raise FilterError(
                 f"{show(leaf.key)} holds permissions or ntk's own data, and cannot be filtered on "
                 "here. The subject's permissions are applied without it."
             )
-    return simplify(_typed(filter, fields))
+    return simplify(map_leaves(filter, lambda leaf: _typed(leaf, fields)))
 
 
-def _typed(tree: Filter, fields: Fields) -> Filter:
-    if isinstance(tree, Branch):
-        return type(tree)(*(_typed(one, fields) for one in tree.filters))
-    assert isinstance(tree, Leaf)
+def _typed(tree: Leaf, fields: Fields) -> Filter:
     if tree.key == ID and isinstance(tree, In):  # an integer id is stored as its digits
         return In(ID, [str(value) for value in tree.values])
-    if (field := fields.get(tree.key)) is None:
+    if (field := fields.get(tree.key)) is None or isinstance(tree, SameSource):
         return tree
     if isinstance(tree, Range):
         bound = tree.bound if tree.moment is None or field.kind == "str" else moment_at(tree.moment)

@@ -1,1 +1,1 @@
-"""Search, re-check, fuse, rerank, cut to k. Each raw read here is followed by `recheck`."""
+"""Search, check each row at the gate, fuse, rerank, cut to k."""

@@ -6,64 +6,68 @@ from dataclasses import dataclass
 from ntk_core._access.gate import Gate
 from ntk_core._data.chunks import Hit
 from ntk_core._data.fields import CONTENT
+from ntk_core._data.rows import Row
 from ntk_core._data.times import moment_at
 from ntk_core._filters import EVERYTHING, ID, And, Filter, Range
-from ntk_core._flow import Flow
-from ntk_core._query.execute.recheck import recheck
-from ntk_core._query.plan.filter import IdRange, narrow
+from ntk_core._flow import Flow, wait
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.cursor import Cursor
+from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.narrowing import narrow
+from ntk_core._query.bind.filter import bind_filter
 from ntk_core._query.request import ByFields
 from ntk_core._rerank.table import Table
-from ntk_core.backends.milvus._collection import Collection
-from ntk_core.backends.milvus._connection import TooLargeError
-from ntk_core.backends.milvus._layout import Layout
+
+
+def browse(collection: Collection, gate: Gate, filter: Filter) -> "Flow[Browser | None]":
+    """None while the collection does not exist."""
+    layout = yield from gate.open(collection)
+    bound = bind_filter(filter, collection.fields, gate.hidden)
+    permitted = yield from gate.filter()
+    return Browser(collection, layout, gate, permitted, bound) if layout else None
 
 
 @dataclass
 class Browser:
-    """The rows that a reader may read and a filter passes."""
+    """The chunks of one collection that a reader may read and a filter passes."""
 
     collection: Collection
     layout: Layout
     gate: Gate
-    permitted: Filter = EVERYTHING
-    filter: Filter = EVERYTHING
-    latest: bool = False
+    permitted: Filter
+    filter: Filter
 
     def __post_init__(self) -> None:
-        self.finished = False
-        self._after: Filter = EVERYTHING
-        self._page_rows = self.layout.abilities.page_rows
+        self._cursor = Cursor(self.collection, self.layout, And(self.permitted, self.filter))
 
-    def get(self, ids: Sequence[str], *, vectors: bool = False) -> Flow[list[Hit]]:
-        hits = yield from self.collection.get(self.layout, ids, vectors=vectors, latest=self.latest)
-        return (yield from recheck(hits, self.gate, self.filter))
+    @property
+    def finished(self) -> bool:
+        return self._cursor.finished
+
+    def checked(self, rows: Sequence[Row]) -> Flow[list[Hit]]:
+        """What happens to rows first, as they come back from Milvus."""
+        hits = yield from self.gate.admit(self.collection, self.layout, rows)
+        if self.filter == EVERYTHING:
+            return hits
+        return [hit for hit in hits if self.filter.matches(hit.metadata, hit.id)]
+
+    def get(self, ids: Sequence[str]) -> Flow[list[Hit]]:
+        return (yield from self.checked((yield from wait(self.collection.get, self.layout, ids))))
 
     def next_page(
         self, *, text: bool, rows: int | None = None, within: Filter = EVERYTHING
     ) -> Flow[list[Hit]]:
         """It may be empty before `finished`."""
-        narrowed = narrow(And(self.permitted, self.filter, within, self._after), self.layout).filter
-        text = text or not self.gate.exact  # the user's own authorizer may judge by the text
-        while True:
-            limit = min(rows or self._page_rows, self._page_rows)
-            try:
-                hits = yield from self.collection.page(
-                    self.layout, narrowed, limit, text=text, latest=self.latest
-                )
-                break
-            except TooLargeError:
-                if limit == 1:
-                    raise
-                self._page_rows = max(limit // 4, 1)
-        self.finished = len(hits) < (limit if self.layout.abilities.exhaustive else 1)
-        if hits:
-            self._after = IdRange(ID, ">", max(hit.id for hit in hits))
-        return (yield from recheck(hits, self.gate, self.filter))
+        text = text or not self.gate.is_exact  # the user's own authorizer may judge by the text
+        page = yield from wait(self._cursor.next_page, text, rows, within)
+        return (yield from self.checked(page))
 
     def count(self) -> Flow[int]:
         narrowing = narrow(self.filter, self.layout)
         if self.gate.subject is None and narrowing.exact:
-            return (yield from self.collection.count(self.layout, narrowing.filter))
+            total = yield from wait(self.collection.count, self.layout, narrowing.filter)
+            yield from self.checked([])  # which notices a collection that has been replaced
+            return total
         total = 0
         while not self.finished:
             total += len((yield from self.next_page(text=False)))

@@ -5,28 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ntk_core._data.chain import SCORE, Merge
 from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
-from ntk_core._filters import ID
+from ntk_core._filters import ID, NOTHING
 from ntk_core._flow import Flow, together, unwrap
-from ntk_core._query.execute.browse import Browser
-from ntk_core._query.execute.legs import search_leg
-from ntk_core._query.execute.recheck import recheck
+from ntk_core._milvus.errors import ChainFailedError
+from ntk_core._query.execute.legs import browser_of, search_leg
 from ntk_core._query.plan.planner import Plan, PlannedLeg, has_words, local_plan, missing_model
 from ntk_core._query.relevance import relevance_of
 from ntk_core._query.request import ByFields
-from ntk_core._query.stopwatch import Stopwatch
-from ntk_core._rerank.chain import SCORE, Merge
 from ntk_core._rerank.diversity import most_diverse
 from ntk_core._rerank.fusion import fuse
 from ntk_core._rerank.local import run_stage
 from ntk_core._rerank.table import Table
-from ntk_core.backends.milvus._connection import RefusedError
-
-_RECOVERABLE = {
-    "$score contains": "a score overflowed, which a server refuses",
-    "unsupported ID type": "Milvus 3.0.0 cannot rank a search that finds nothing",
-}
+from ntk_core._stopwatch import Stopwatch
 
 
 @dataclass(frozen=True)
@@ -74,22 +67,20 @@ def _rank_with_fallback(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tu
             return plan, table
         # A wrong index let in rows that took the place of readable ones.
         bound.gate.dropped, why = 0, "Milvus's answer could not be used"
-    except RefusedError as error:
-        why = next((why for sign, why in _RECOVERABLE.items() if sign in str(error)), "")
-        if not why:
-            raise
+    except ChainFailedError as error:
+        why = error.why
     plan = local_plan(bound, why)
     return plan, (yield from _rank(plan, clock, detailed))
 
 
 def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
     bound = plan.bound
-    if not plan.legs:
+    if not plan.legs or bound.filter == NOTHING:
         return Table.of([], bound.fields)
     if plan.hybrid:
         first, queries = plan.legs[0].leg, [one.leg.query for one in plan.legs]
         found = yield from first.collection.hybrid_search(first.layout, plan.hybrid, queries)
-        table = Table.of((yield from recheck(found, bound.gate, bound.filter)), bound.fields)
+        table = Table.of((yield from browser_of(first, bound).checked(found)), bound.fields)
         if isinstance(plan.hybrid.fusion, Merge):
             table = table.sorted((SCORE, True), (ID, False))
         clock.lap("search")
@@ -122,11 +113,10 @@ def _search_legs(plan: Plan) -> Flow[list[list[Hit]]]:
 def _candidates(planned: PlannedLeg, plan: Plan) -> Flow[list[Hit]]:
     bound, leg = plan.bound, planned.leg
     if isinstance(bound.request.order, ByFields):
-        browser = Browser(leg.collection, leg.layout, bound.gate, bound.permitted, bound.filter)
-        return (yield from browser.first(bound.request.order, planned.search.limit))
+        return (yield from browser_of(leg, bound).first(bound.request.order, planned.search.limit))
     if planned.search.chain and has_words(leg):  # Milvus's order is the chain's, and stands
         found = yield from leg.collection.search(leg.layout, planned.search, leg.query)
-        return (yield from recheck(found, bound.gate, bound.filter))
+        return (yield from browser_of(leg, bound).checked(found))
     return (yield from search_leg(planned, bound))
 
 

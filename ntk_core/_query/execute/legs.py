@@ -9,13 +9,17 @@ from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import EVERYTHING, ID, And
 from ntk_core._flow import Flow
-from ntk_core._query.bind.binder import Bound
-from ntk_core._query.execute.recheck import recheck
-from ntk_core._query.plan.filter import IdRange
+from ntk_core._milvus.errors import TooManyHitsError
+from ntk_core._milvus.narrowing import IdRange
+from ntk_core._query.bind.binder import Bound, Leg
+from ntk_core._query.execute.browse import Browser
 from ntk_core._query.plan.planner import PlannedLeg, has_words
-from ntk_core.backends.milvus._connection import RefusedError
 
 _GROWTH = 8
+
+
+def browser_of(leg: Leg, bound: Bound) -> Browser:
+    return Browser(leg.collection, leg.layout, bound.gate, bound.permitted, bound.filter)
 
 
 def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
@@ -32,19 +36,20 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     if abilities.exhaustive:  # a few more show whether a tie spans the cut; keywords tie often
         limit += 1 if leg.mode == "vector" else 8 + depth // 64
 
+    browser = browser_of(leg, bound)
     seen: set[str] = set()
     best: list[Hit] = []
     while True:
         search = replace(search, limit=min(limit, cap))
         try:
             found = yield from leg.collection.search(leg.layout, search, leg.query)
-        except RefusedError as error:
-            if not seen or "topk" not in str(error).lower():
+        except TooManyHitsError:
+            if not seen:
                 raise
-            return _cut_short(best)  # a server's cap can be set lower, and Zilliz's is
-        fresh = [hit for hit in found if hit.id not in seen and hit.score >= least]
-        seen.update(hit.id for hit in fresh)
-        best += yield from recheck(fresh, bound.gate, bound.filter)
+            return _cut_short(best)
+        fresh = [row for row in found if row.id not in seen and row.score >= least]
+        seen.update(row.id for row in fresh)
+        best += yield from browser.checked(fresh)
         best = sorted(best, key=lambda hit: (-hit.score, hit.id))[:depth]
 
         if len(found) < search.limit or found[-1].score < least:

@@ -9,14 +9,14 @@ import numpy as np
 
 from ntk_core import _limits
 from ntk_core._checks import flag, is_text, known_keys, size
+from ntk_core._data.chain import Chain, Map, RerankModel, Step
 from ntk_core._data.fields import CONTENT
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import MissingHybridValueError, OptionError, SortError, show
-from ntk_core._query.parse.chain import parse_chain
 from ntk_core._query.parse.filter import parse_filter
 from ntk_core._query.parse.options import query_text
 from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Order, Request
-from ntk_core._rerank.chain import Chain, Map, RerankModel, Step
+from ntk_core._rerank.parse import parse_chain
 
 _LEG_KEYS = ("$vectorize", "$vector", "$lexical")
 _OPTIONS = (

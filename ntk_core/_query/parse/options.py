@@ -1,38 +1,49 @@
 """The keyword options of a search."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, TypedDict
 
 from ntk_core import _limits
 from ntk_core._access.subject import agreed_subject
 from ntk_core._checks import is_text, known_keys, number, one_of, size, whole_number
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import FilterError, OptionError, show
-from ntk_core._query.parse.chain import parse_chain
 from ntk_core._query.parse.filter import RAW_EXPRESSION, parse_filter
 from ntk_core._query.request import ByBoth, ByKeyword, ByVector, Order, Request
+from ntk_core._rerank.parse import parse_chain
 
-_OPTIONS = (
-    "alpha",
-    "candidates",
-    "filter",
-    "k",
-    "keyword_candidates",
-    "lambda_mult",
-    "mode",
-    "offset",
-    "rerank",
-    "score_threshold",
-    "subject",
-    "vector",
-    "vector_candidates",
-)
+
+class TuningOptions(TypedDict, total=False):
+    """The options of a search that most calls leave alone. `Store.find` explains each."""
+
+    offset: int | None
+    alpha: float | None
+    candidates: int | None
+    vector_candidates: int | None
+    keyword_candidates: int | None
+    score_threshold: float | None
+
+
+class SearchOptions(TuningOptions, total=False):
+    """Every option of a search but `subject`, `filter`, `mode` and `rerank`."""
+
+    k: int | None
+    lambda_mult: float | None
+    vector: Any
+
+
+_OPTIONS = ("subject", "filter", "mode", "rerank", *SearchOptions.__annotations__)
+
+
+def check_keywords(given: Any, what: str, known: Collection[str]) -> None:
+    """Refuse a keyword that would otherwise be ignored, such as a misspelt filter."""
+    if isinstance(given, Mapping) and "expr" in given:
+        raise FilterError(RAW_EXPRESSION)
+    known_keys(given, what, known)
 
 
 def check_option_names(options: Mapping[str, Any], *also: str) -> None:
-    if isinstance(options, Mapping) and "expr" in options:
-        raise FilterError(RAW_EXPRESSION)
-    known_keys(options, "search option", (*_OPTIONS, *also))
+    check_keywords(options, "search option", (*_OPTIONS, *also))
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,25 +3,22 @@
 import re
 from dataclasses import dataclass, replace
 
-from ntk_core._errors import ChainError
-from ntk_core._filters import And
-from ntk_core._query.bind.binder import DEFAULT_CANDIDATES, Bound, Leg, candidates_for
-from ntk_core._query.build import HybridSearch, Search
-from ntk_core._query.plan.filter import narrow
-from ntk_core._query.plan.pushdown import objection
-from ntk_core._query.request import ByFields
-from ntk_core._rerank.chain import (
+from ntk_core._data.chain import (
     LEG_COLUMNS,
-    SCORE,
     Chain,
     Limit,
     Map,
     Merge,
     RerankModel,
-    Sort,
     Stage,
     XGBoost,
 )
+from ntk_core._errors import ChainError
+from ntk_core._filters import And
+from ntk_core._milvus.calls import HybridSearch, Search
+from ntk_core._milvus.narrowing import narrow
+from ntk_core._query.bind.binder import DEFAULT_CANDIDATES, Bound, Leg, candidates_for
+from ntk_core._query.request import ByFields
 
 
 @dataclass(frozen=True)
@@ -55,9 +52,9 @@ def plan(bound: Bound) -> Plan:
     pushed, why = _pushable(bound, barrier)
     why_fused = barrier or _fusion_objection(bound, pushed) if bound.merge else ""
     if bound.merge and pushed and pushed[-1].level == "L2":
-        fused_by_chain = not why_fused and bound.legs[0].layout.abilities.hybrid_chains
-        if not fused_by_chain:
-            pushed, why = pushed[:-1], why_fused or "hybrid chains need Milvus 3.0.3"
+        layout = bound.legs[0].layout
+        if why_not := why_fused or layout.fusion_objection(bound.merge, has_chains=True):
+            pushed, why = pushed[:-1], why_not
     here = bound.chain[len(pushed) :]
     if missing := missing_model(bound, here):
         raise ChainError(
@@ -68,9 +65,8 @@ def plan(bound: Bound) -> Plan:
     pushed = tuple(_with_provider_settings(stage, bound) for stage in pushed)
     if pushed and pushed[-1].level == "L2" and bound.request.lambda_mult is None:
         page = Limit(max(bound.request.offset + bound.request.k, 1))  # spares sending the rest
-        # A server's hits reach the chain with ties in order of id. Lite's do not.
-        ties = [Sort(SCORE)] * bound.legs[0].layout.abilities.exhaustive
-        pushed = (*pushed[:-1], Stage("L2", (*ties, *pushed[-1].steps, page)))
+        first = bound.legs[0].layout.first_steps()
+        pushed = (*pushed[:-1], Stage("L2", (*first, *pushed[-1].steps, page)))
     on_legs = tuple(stage for stage in pushed if stage.level != "L2" or not bound.merge)
     legs = tuple(replace(one, search=replace(one.search, chain=on_legs)) for one in local.legs)
     result = replace(local, legs=legs, here=here, why_here=why, why_fused_here=why_fused)
@@ -91,7 +87,7 @@ def local_plan(bound: Bound, why: str = "") -> Plan:
     for leg in bound.legs:
         narrowing = narrow(And(bound.permitted, bound.filter), leg.layout)
         search = Search(leg.mode, narrowing.filter, leg.depth or depth, vectors=diverse)
-        legs.append(PlannedLeg(leg, search, narrowing.exact and bound.gate.exact))
+        legs.append(PlannedLeg(leg, search, narrowing.exact and bound.gate.is_exact))
     if bound.merge_is_the_callers:  # as on a server, the chain sees all that the legs found
         candidates = sum(one.search.limit for one in legs)
     return Plan(bound, tuple(legs), candidates, None, bound.chain, why, why)
@@ -123,7 +119,9 @@ def _barrier(local: Plan) -> str:
 def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
     """The leading stages that Milvus can run, and why it cannot run the next."""
     for position, stage in enumerate(bound.chain):
-        objections = (objection(stage, leg, bound.models) for leg in bound.legs)
+        objections = [leg.layout.stage_objection(stage, leg.mode) for leg in bound.legs]
+        if any(map(bound.models.is_local, stage.expressions())):
+            objections.insert(0, "its model is in models=, here")
         if why := barrier or next(filter(None, objections), ""):
             return bound.chain[:position], why
     return bound.chain, ""
@@ -132,8 +130,9 @@ def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
 def _fusion_objection(bound: Bound, pushed: Chain) -> str:
     merge, layout = bound.merge, bound.legs[0].layout
     assert merge is not None
-    if not layout.abilities.hybrid_search:
-        return "Lite's hybrid search takes no chain"
+    has_chains = any(stage.level != "L2" for stage in pushed)
+    if why := layout.fusion_objection(merge, has_chains=has_chains):
+        return why
     if len(bound.legs) < 2 or not all(
         leg.layout is layout and has_words(leg) for leg in bound.legs
     ):
@@ -142,12 +141,6 @@ def _fusion_objection(bound: Bound, pushed: Chain) -> str:
         return "an earlier stage runs here"
     if any(not stage.inputs().isdisjoint(LEG_COLUMNS) for stage in bound.chain):
         return "the chain reads the legs' scores or ranks"
-    if merge.strategy == "minmax" or max(merge.weights or (1,)) > 1:
-        return "Milvus has no such merge"
-    plain_rrf = merge.strategy == "rrf" and set(merge.weights or (1,)) == {1}
-    on_legs = any(stage.level != "L2" for stage in pushed)
-    if not layout.abilities.hybrid_chains and (on_legs or not plain_rrf):
-        return "hybrid chains need Milvus 3.0.3"
     return ""
 
 

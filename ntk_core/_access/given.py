@@ -1,0 +1,190 @@
+"""Permissions as a caller wrote them, checked and cleaned."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from ntk_core._access.authorizers import tenant_name
+from ntk_core._access.lists import narrowest
+from ntk_core._access.loaders import LOADER_KEYS, loaders_lists
+from ntk_core._access.policy import Policy
+from ntk_core._checks import is_many, is_text, known_keys
+from ntk_core._data.metadata import from_json, to_json
+from ntk_core._data.names import (
+    ACL_KEYS,
+    DENIALS,
+    EVERYONE,
+    GRANTS,
+    is_json,
+    looks_like_several,
+    loose,
+    trimmed,
+)
+from ntk_core._errors import InvalidPermissionsError, MissingPermissionsError, show, wrap_errors
+
+
+class ListInForce(list[str]):
+    """An access list as a read showed it, after changes by hand.
+
+    Written back as it is, it is no news from the document's source, and must not be taken for any.
+    """
+
+    def __init__(self, names: Any = ()) -> None:
+        super().__init__(names)
+        self.as_read = list(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    permissions: dict[str, Any]
+    is_read_back: bool = False
+    """Its lists are those that were in force when it was read from a store."""
+
+
+def given_permissions(policy: Policy, metadata: Mapping[str, Any]) -> Given:
+    """What a chunk's metadata says about who may read it: in our keys, or in a loader's."""
+    lists = [metadata[key] for key in ACL_KEYS if key in metadata]
+    is_read_back = bool(lists) and all(type(v) is ListInForce and v == v.as_read for v in lists)
+    found = _cleaned(
+        policy, {k: v for k, v in metadata.items() if k in policy.keys or k in ACL_KEYS}
+    )
+    if policy.permissions_from is None:
+        refuse_misspelt_keys(policy, metadata)
+    else:
+        found = _with_those_of_the_function(policy, metadata, found)
+    is_for_authorizer = not LOADER_KEYS.isdisjoint(policy.traits.keys)
+    if found.keys().isdisjoint(GRANTS) and not is_for_authorizer:
+        found |= _cleaned(policy, loaders_lists(metadata))
+    return Given(found, is_read_back)
+
+
+def _with_those_of_the_function(
+    policy: Policy, metadata: Mapping[str, Any], own: dict[str, Any]
+) -> dict[str, Any]:
+    assert policy.permissions_from is not None
+    watched = _Watched(metadata)
+    with wrap_errors(InvalidPermissionsError, "permissions_from"):
+        answer = policy.permissions_from(watched)
+    refuse_misspelt_keys(policy, {k: v for k, v in metadata.items() if k not in watched.read})
+    if answer is None or answer == {}:
+        return own
+    made = clean_permissions(policy, answer)
+    both = narrowest(own, made)
+    if own.keys().isdisjoint(GRANTS) or made.keys().isdisjoint(GRANTS):  # nothing to have in common
+        both |= {key: names for key, names in (own | made).items() if key in GRANTS}
+    return both
+
+
+class _Watched(dict[str, Any]):
+    """A key that `permissions_from` reads is no misspelling, however like one of ours it is."""
+
+    def __init__(self, metadata: Mapping[str, Any]) -> None:
+        super().__init__(metadata)
+        self.read: set[str] = set()
+
+    def __getitem__(self, key: str) -> Any:
+        self.read.add(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.read.add(key)
+        return super().get(key, default)
+
+
+def clean_permissions(policy: Policy, permissions: Any) -> dict[str, Any]:
+    """Permissions that are given on their own, apart from other metadata."""
+    known_keys(permissions, "permission key", policy.keys, InvalidPermissionsError)
+    if not permissions:
+        raise MissingPermissionsError(f"Name one or more of: {', '.join(policy.keys)}.")
+    return _cleaned(policy, permissions)
+
+
+def _cleaned(policy: Policy, permissions: Mapping[str, Any]) -> dict[str, Any]:
+    cleaned = {}
+    for key, value in permissions.items():
+        if key in ACL_KEYS:
+            value = _clean_names(key, value)
+        elif key in policy.traits.tenant_keys and (value := tenant_name(value)) is None:
+            raise InvalidPermissionsError(f"{key} must be one non-empty string or integer.")
+        else:  # as it will be read back, so that the two can be compared
+            value = from_json(to_json({key: value}))[key]
+        if key in policy.keys:
+            cleaned[key] = value
+        elif not _changes_nothing(policy, key, value):
+            raise InvalidPermissionsError(
+                f"This store's authorizer would not enforce {key}. Leave it out, or use "
+                "AllOf(your_authorizer, MetadataACLAuthorizer())."
+            )
+    return cleaned
+
+
+def _changes_nothing(policy: Policy, key: str, names: list[str]) -> bool:
+    """Whether a list that nothing enforces could keep nobody out."""
+    if key in DENIALS:
+        return not names
+    has_other_list = any(other in policy.keys for other in GRANTS)
+    return EVERYONE in names or (has_other_list and not names)
+
+
+def _clean_names(key: str, value: Any) -> list[str]:
+    # An iterator would be empty the second time that it is read, and a deny list would be lost.
+    given = list(value) if is_many(value) and isinstance(value, Collection) else [value]
+    if not all(map(is_text, given)):
+        raise InvalidPermissionsError(
+            f"{key} must be a name or a list of names, each a string. For nobody, use []."
+        )
+    if isinstance(value, str) and looks_like_several(value, of_groups=key.endswith("groups")):
+        raise InvalidPermissionsError(
+            f"{key} is one string that looks like several names, and would match nobody. Pass a "
+            "list of names. Inside a list, a comma is part of the name."
+        )
+    return list(dict.fromkeys(_clean_name(key, str.__str__(name)) for name in given))
+
+
+@lru_cache(maxsize=2**16)
+def _clean_name(key: str, given: str) -> str:
+    name = trimmed(given)
+    if not loose(name):
+        raise InvalidPermissionsError(f"{key} holds a blank name. For nobody, use [].")
+    if is_json(name):
+        raise InvalidPermissionsError(
+            f"{key} holds JSON text in place of a name, and would match nobody. Parse it first."
+        )
+    if loose(name) == EVERYONE and key != "allowed_groups":
+        raise InvalidPermissionsError(f"'*' means everyone in allowed_groups alone, not in {key}.")
+    return name
+
+
+def refuse_misspelt_keys(policy: Policy, metadata: Mapping[str, Any]) -> None:
+    """A deny list under a misspelt key would be ignored, and that is a leak."""
+    keys = policy.keys
+    for key in metadata:
+        if key in policy.hidden_keys or not isinstance(key, str):
+            continue
+        if meant := _resembles(key[:80], keys):
+            # Beside a real "tenant", "tenant_id" is ordinary metadata.
+            if meant in metadata and meant not in DENIALS and _letters(key) != _letters(meant):
+                continue
+            raise InvalidPermissionsError(
+                f"Metadata key {show(key)} looks like the permission key {meant!r}, and would not "
+                "be enforced. Correct it, or give it a less similar name."
+            )
+
+
+@lru_cache(maxsize=4096)
+def _resembles(key: str, keys: tuple[str, ...]) -> str | None:
+    spelt = {_letters(known): known for known in keys}
+    letters = re.sub(r"^(users?|groups?)(.+)", r"\2\1", _letters(key))
+    letters = re.sub(r"^(deny|blocked|disallowed|excluded|forbidden|notallowed)", "denied", letters)
+    for reading in (_letters(key), letters):
+        close = get_close_matches(reading, spelt, n=1, cutoff=0.84)
+        if close and close[0][:1] == reading[:1]:
+            return spelt[close[0]]
+    return None
+
+
+def _letters(key: str) -> str:
+    return re.sub(r"[\W_]", "", key.casefold())

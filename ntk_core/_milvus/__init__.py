@@ -1,0 +1,1 @@
+"""Talking to Milvus. Reads give `Row`s, which nobody has checked: see `_access/gate.py`."""

@@ -1,0 +1,466 @@
+"""One collection: opening it, keeping up with what others do to it, and the raw reads."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from copy import copy
+from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from ntk_core._data.changes import Changes
+from ntk_core._data.fields import Fields
+from ntk_core._data.records import to_row
+from ntk_core._data.rows import Row
+from ntk_core._data.vectors import Embedder, Vector
+from ntk_core._errors import ConfigMismatchError, NotFoundError
+from ntk_core._filters import ID, Filter, In
+from ntk_core._flow import Flow, wait
+from ntk_core._milvus import calls
+from ntk_core._milvus.calls import Call, HybridSearch, Search
+from ntk_core._milvus.companion import Companion, read_answer
+from ntk_core._milvus.connection import Connection
+from ntk_core._milvus.errors import RefusedError, ReplacedError, TooLargeError, TooManyQueriesError
+from ntk_core._milvus.layout import Layout, ReadOptions
+from ntk_core._milvus.lite import swap
+from ntk_core._milvus.lite.lease import lease
+from ntk_core._milvus.schema import Blueprint, Description, checked_name
+from ntk_core._milvus.server.layout import ServerLayout
+from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
+
+UNFINISHED = "unfinished:"
+NO_CHANGES = Changes()
+_IDS_PER_CALL = 1000
+
+
+class _Shared:
+    """What every handle on one collection has in common, within this process."""
+
+    def __init__(self) -> None:
+        self.write_lock = threading.Lock()
+        self.writer: int | None = None  # the thread that holds it
+        self.call_lock = threading.RLock()  # around describing, and on Lite around every call
+        self.layout: Layout | None = None
+        self.companion: Companion | None = None
+
+
+_shared: WeakValueDictionary[tuple[object, ...], _Shared] = WeakValueDictionary()
+_sharing = threading.Lock()
+
+
+class Collection:
+    """A handle on a collection.
+
+    `wanted` is what its user expects it to remember. With `creates`, the first write makes it.
+    Methods that are not flows block.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        name: str,
+        wanted: Settings | None = None,
+        options: ReadOptions | None = None,
+        *,
+        creates: bool = False,
+        terms_column: str | None = None,
+        is_copy_target: bool = False,
+    ) -> None:
+        self.connection, self.name = connection, checked_name(name, "A collection's name")
+        self.wanted, self.options = wanted or Settings(), options or ReadOptions()
+        self._creates, self._terms_column = creates, terms_column
+        self._is_copy_target = is_copy_target
+        self._engine = engine_of(connection)
+        self._checked: tuple[Settings, Settings] | None = None
+        with _sharing:
+            key = (os.getpid(), *connection.database, name)
+            self._shared = _shared.setdefault(key, _Shared())
+        if connection.is_lite and swap.leftovers(connection, name):
+            with self.exclusive_access():
+                swap.finish_or_undo(connection, name)
+        if self.reopen() is None and self.wanted.generation is None:
+            self.wanted = replace(self.wanted, generation="")
+        if self.companion is not None and self.companion.in_memory is not None:
+            with suppress(ConfigMismatchError):  # reads will raise it, and drop() must not
+                self.companion.require(connection)
+
+    # What the collection is
+
+    @property
+    def layout(self) -> Layout | None:
+        """None until the collection is known to exist."""
+        layout = self._shared.layout
+        if layout and not self._is_copy_target and (layout.copy_note or "").startswith(UNFINISHED):
+            raise ConfigMismatchError(
+                f"The copy into {self.name!r} has not finished. Run copy_collection again."
+            )
+        return layout
+
+    @property
+    def companion(self) -> Companion | None:
+        return self._shared.companion
+
+    @property
+    def fields(self) -> Fields:
+        return self.settings().fields
+
+    @property
+    def known_fields(self) -> Fields:
+        """Like `fields`, but it never raises."""
+        layout = self._shared.layout
+        return {**(layout.settings.fields if layout else {}), **self.wanted.fields}
+
+    def expecting(self, wanted: Settings) -> "Collection":
+        """Another handle on the same collection, for a user that expects other settings."""
+        handle, layout = copy(self), self._shared.layout
+        generation = wanted.generation or (layout.settings.generation if layout else "")
+        handle.wanted, handle._checked = replace(wanted, generation=generation), None
+        return handle
+
+    def settings(self) -> Settings:
+        """What the collection remembers, and what `wanted` adds. Raises if the two disagree."""
+        if (layout := self.layout) is None:
+            return self.wanted
+        remembered, checked = layout.settings, self._checked
+        if checked is None or checked[0] is not remembered:
+            checked = self._checked = remembered, remembered.joined(self.wanted, self.name)
+            if not self.wanted.generation:
+                self.wanted = replace(self.wanted, generation=remembered.generation)
+        return checked[1]
+
+    def reopen(self) -> Layout | None:
+        """Ask Milvus again, since another process may have changed or replaced the collection."""
+        self.connection.check_usable()
+        with self._shared.call_lock:
+            self._describe()
+        self.settings()
+        return self.layout
+
+    def _describe(self) -> None:
+        connection, shared = self.connection, self._shared
+        try:
+            description = Description(self.name, connection.call("describe_collection", self.name))
+        except RefusedError:
+            if connection.call("has_collection", self.name):
+                raise
+            shared.layout = shared.companion = None
+            return
+        # The companion comes first: no thread may see a layout without the changes that it has.
+        if (companion := description.properties.get(COMPANION)) is None:
+            shared.companion = None
+        elif shared.companion is None or shared.companion.name != companion:
+            shared.companion = Companion(connection, companion, self._engine.value)
+        if shared.layout is not None and shared.layout.identity == description.identity:
+            shared.layout.refresh(description)
+        else:
+            connection.forget_schema(self.name)
+            shared.layout = self._engine(
+                connection, description, self._terms_column, shared.call_lock
+            )
+
+    def current(self) -> Layout | None:
+        """The layout, or None if this is a store that nothing has been written to yet."""
+        return self._required(self.layout or self.reopen())
+
+    def opened(self) -> Flow[Layout | None]:
+        """`current`, as a flow."""
+        return self.layout or (yield from wait(self.current))
+
+    def _required(self, layout: Layout | None) -> Layout | None:
+        if layout is None and not self._creates:
+            raise NotFoundError(f"There is no collection {self.name!r}; call create_collection.")
+        return layout
+
+    # Changing it
+
+    @contextmanager
+    def exclusive_access(self) -> Iterator[None]:
+        """Keeps out this process's other writers and, on a Lite behind a URL, all others too."""
+        connection, shared = self.connection, self._shared
+        connection.check_usable()  # in a forked child, the lock may be held for ever
+        is_served_lite = connection.is_lite and not connection.is_embedded
+        with shared.write_lock, lease(connection, self.name) if is_served_lite else nullcontext():
+            shared.writer = threading.get_ident()
+            try:
+                if self.reopen() is None and connection.is_lite:
+                    swap.finish_or_undo(connection, self.name)
+                    self.reopen()
+                yield
+            finally:
+                shared.writer = None
+
+    @property
+    def has_one_writer(self) -> bool:
+        """Whether `exclusive_access` keeps out other processes. On a server it cannot."""
+        return self.connection.is_lite
+
+    def create(self, blueprint: Blueprint) -> Layout:
+        try:
+            self._engine.create(self.connection, self.name, blueprint)
+        except RefusedError:
+            if not self.connection.call("has_collection", self.name):
+                raise  # otherwise another process has just made it
+        layout = self.reopen()
+        assert layout is not None
+        return layout
+
+    def ready_for(self, dim: int, more: Settings | None = None) -> Layout:
+        """The layout for a write, created if need be. The collection remembers `more` too."""
+
+        def settings() -> Settings:
+            return self.settings().joined(more, self.name) if more else self.settings()
+
+        layout = self._required(self.layout)
+        if layout is None:
+            analyzer = self.wanted.analyzer or DEFAULT_ANALYZER
+            layout = self.create(Blueprint(dim, replace(settings(), analyzer=analyzer)))
+        check_dimensions(layout, dim)
+        self.remember(layout, settings())
+        return layout
+
+    def check_model(self, embedder: Embedder) -> str:
+        """Raise if the collection was written with another model. Returns this one's name."""
+        name, settings = embedder.current_name(), self.settings()
+        if name and name != settings.embedding:
+            settings.joined(Settings(embedding=name), self.name)
+        return name or ""
+
+    def remember(self, layout: Layout, settings: Settings) -> None:
+        """Only what differs is written, so that another process's changes are not undone."""
+        if settings != layout.settings:
+            old = layout.settings.to_properties(layout.version).items()
+            new = dict(settings.to_properties(layout.version).items() - old)
+            if new:
+                self.connection.call("alter_collection_properties", self.name, new)
+            layout.settings = settings
+
+    def needed_companion(self, layout: Layout) -> Companion:
+        """On Lite it is made at the first change by hand."""
+        if self.companion is None:
+            name = Companion.create(self.connection, layout.id)
+            self.connection.call("alter_collection_properties", self.name, {COMPANION: name})
+            self.reopen()
+        assert self.companion is not None
+        return self.companion
+
+    def swap_in_rebuilt(self, old: Layout) -> None:
+        with self._shared.call_lock:  # so that no read finds the name missing
+            swap.swap_in(self.connection, old.real_name)
+            self.reopen()
+
+    def drop(self) -> None:
+        if (layout := self.layout) is not None:
+            companion = self.companion
+            self.connection.call("drop_collection", layout.real_name)  # which is no alias
+            if companion is not None:
+                self.connection.call("drop_collection", companion.name)
+            self.reopen()
+
+    # Reading rows
+
+    def search(self, layout: Layout, search: Search, query: str | Vector) -> Flow[list[Row]]:
+        """Equal searches that run `together` go to Milvus as one call."""
+
+        def call(queries: list[Any]) -> Call | None:
+            if search.mode == "keyword":
+                queries = layout.keyword_queries(self.connection, queries)
+            return calls.search(layout, search, queries, self.options)
+
+        def read(queries: list[Any], answer: Any) -> list[list[Row]]:
+            return [_found(layout, hits) for hits in answer or [()] * len(queries)]
+
+        try:
+            [rows] = yield from self._awaited(layout, call, read, [query], pool=(id(self), search))
+        except TooManyQueriesError:
+            [rows] = yield from self._awaited(layout, call, read, [query])
+        return rows  # type: ignore[no-any-return]
+
+    def hybrid_search(
+        self, layout: Layout, search: HybridSearch, queries: Sequence[str | Vector]
+    ) -> Flow[list[Row]]:
+        def call(_: None) -> Call | None:
+            return calls.hybrid_search(layout, search, queries, self.options)
+
+        return self._awaited(layout, call, lambda _, answer: _found(layout, (answer or [()])[0]))
+
+    def get(
+        self, layout: Layout, ids: Sequence[str], *, vectors: bool = False, latest: bool = False
+    ) -> list[Row]:
+        """In the order of `ids`. With `latest`, read at Strong whatever the user chose."""
+        found: dict[str, Row] = {}
+        columns = calls.columns(layout, text=True, vectors=vectors)
+        start, size = 0, _IDS_PER_CALL
+        while start < len(ids):
+            try:
+                rows = self.query(layout, In(ID, ids[start : start + size]), columns, latest=latest)
+            except TooLargeError:
+                if (size := size // 4) == 0:
+                    raise
+                continue
+            found.update((row.id, row) for row in rows)
+            start += size
+        return [found[id] for id in ids if id in found]
+
+    def page(
+        self, layout: Layout, filter: Filter, limit: int, *, text: bool, vectors: bool, latest: bool
+    ) -> list[Row]:
+        """The first rows in order of id."""
+        if not layout.is_strong and (latest or self.options.consistency_level == "Strong"):
+            # A page is read at the collection's own level, whatever is asked. This waits for
+            # the server to catch up.
+            self.get(layout, [" "], latest=True)
+        columns = calls.columns(layout, text=text, vectors=vectors)
+        return self.query(layout, filter, columns, latest=latest, limit=limit, scans=True)
+
+    def count(self, layout: Layout, filter: Filter) -> int:
+        answer = self._send(
+            layout, lambda: calls.query(layout, filter, ["count(*)"], None, self.options), True
+        )
+        return int(answer[0]["count(*)"]) if answer else 0
+
+    def query(
+        self,
+        layout: Layout,
+        filter: Filter,
+        columns: list[str],
+        *,
+        latest: bool,
+        limit: int | None = None,
+        scans: bool = False,
+    ) -> list[Row]:
+        options = replace(self.options, consistency_level="Strong") if latest else self.options
+        answer = self._send(
+            layout, lambda: calls.query(layout, filter, columns, limit, options), scans
+        )
+        return [_row(layout, row[layout.names.id], row, 1.0) for row in answer or ()]
+
+    # Reading changes by hand
+
+    def changes_for_reading(self, layout: Layout, rows: Sequence[Row]) -> Flow[Changes]:
+        """The changes on rows that have just been read, as they stand now.
+
+        This also proves that `layout` and the authorizer are still the collection's. It costs
+        one call, and under embedded Lite none.
+        """
+        is_embedded, companion = self.connection.is_embedded, self.companion
+        is_from_elsewhere = any(row.home != layout.home for row in rows)
+        if is_from_elsewhere or not (is_embedded or (rows and companion)):
+            yield from wait(self._reopen_for_all, [None], pool=(id(self), "reopen"))
+        self._require_current(layout)
+        if not rows or (companion := self.companion) is None:
+            return NO_CHANGES
+        if is_embedded:
+            if (changes := companion.in_memory) is not None:
+                return changes
+            return (yield from wait(companion.everything, self.connection))
+
+        def call(pages: list[Sequence[Row]]) -> Call:
+            arguments = companion.lookup([row for page in pages for row in page])
+            arguments["consistency_level"] = self.options.consistency_level
+            return Call("query", arguments, companion.name)
+
+        [(changes, generation)] = yield from self._awaited(
+            layout,
+            call,
+            lambda pages, answer: [read_answer(answer)] * len(pages),
+            [rows],
+            pool=(id(self), "changes"),
+        )
+        if generation not in (None, layout.settings.generation):
+            yield from wait(self.reopen)
+            self._require_current(layout)
+        return changes  # type: ignore[no-any-return]
+
+    def changes_for_writing(self, rows: Sequence[Row]) -> Changes:
+        companion = self.companion
+        return companion.for_writing(self.connection, rows) if companion and rows else Changes()
+
+    def _reopen_for_all(self, waiting: list[None]) -> list[None]:
+        self.reopen()
+        return waiting
+
+    def _require_current(self, layout: Layout) -> None:
+        if self.layout is not layout:
+            raise ReplacedError(f"Collection {self.name!r} was replaced during this call.")
+        self.settings()
+
+    # Sending
+
+    def _awaited(
+        self,
+        layout: Layout,
+        call: Callable[[Any], Call | None],
+        read: Callable[[Any, Any], Any],
+        given: Any = None,
+        *,
+        pool: Any = None,
+    ) -> Flow[Any]:
+        def blocking(given: Any) -> Any:
+            return read(given, self._send(layout, lambda: call(given), True))
+
+        async def native(given: Any) -> Any:
+            built = call(given)
+            answer = built and await self.connection.acall(
+                built.method, built.collection or self.name, **built.arguments
+            )
+            return read(given, answer)
+
+        if not (layout.abilities.remote and self.connection.has_async):
+            return (yield from wait(blocking, given, pool=pool))
+        try:
+            return (yield from wait(blocking, given, native=native, pool=pool))
+        except RefusedError:
+            yield from wait(self._explain_refusal, layout)
+            raise
+
+    def _send(self, layout: Layout, call: Callable[[], Call | None], scans: bool) -> Any:
+        connection = self.connection
+        connection.check_usable()
+        may_flush = connection.is_embedded or self._shared.writer == threading.get_ident()
+        try:
+            with layout.turn(connection, scans=scans, may_flush=may_flush):
+                built = call()
+                return built and connection.call(
+                    built.method, built.collection or self.name, **built.arguments
+                )
+        except RefusedError:
+            self._explain_refusal(layout)
+            raise
+
+    def _explain_refusal(self, layout: Layout) -> None:
+        """Raise a better error if the collection or its companion has been dropped."""
+        self.reopen()
+        self._require_current(layout)
+        if self.companion is not None:
+            self.companion.require(self.connection)
+
+
+def engine_of(connection: Connection) -> type[Layout]:
+    if not connection.is_lite:
+        return ServerLayout
+    from ntk_core._milvus.lite.layout import LiteLayout  # which loads Arrow and the stemmers
+
+    return LiteLayout
+
+
+def check_dimensions(layout: Layout, dim: int) -> None:
+    if dim != layout.dim:
+        raise ConfigMismatchError(
+            f"Collection {layout.name!r} holds vectors of {layout.dim} dimensions, and this "
+            f"one has {dim}. Use the embedding model that it was written with."
+        )
+
+
+def _found(layout: Layout, hits: Iterable[Any]) -> list[Row]:
+    id = layout.names.id
+    return [_row(layout, hit[id], hit["entity"], hit["distance"]) for hit in hits]
+
+
+def _row(layout: Layout, id: str, columns: Any, score: float) -> Row:
+    names = layout.names
+    vector = columns.get(names.vector)
+    vector = None if vector is None else np.asarray(vector, dtype=np.float32)
+    return to_row(id, columns.get(names.content, ""), score, columns[names.metadata], vector)

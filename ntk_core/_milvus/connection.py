@@ -1,0 +1,145 @@
+"""Calls to pymilvus: each has a deadline, and fails as a MilvusError with no secret in it."""
+
+import asyncio
+import os
+import re
+import weakref
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+
+from pymilvus import AsyncMilvusClient, MilvusClient
+from pymilvus.client.cache import GlobalCache
+
+from ntk_core._checks import number
+from ntk_core._errors import MilvusError, OptionError, show
+from ntk_core._flow import in_background
+from ntk_core._milvus.errors import translated
+from ntk_core._milvus.lite import embedded
+
+_SERVER_TIMEOUT = 30.0
+_LITE_TIMEOUT = 600.0  # Lite's first keyword search indexes the whole collection.
+_connections: "weakref.WeakSet[Connection]" = weakref.WeakSet()
+
+
+class Connection:
+    def __init__(self, client: Any, timeout: float | None = None, async_client: Any = None) -> None:
+        if not hasattr(client, "describe_collection") or isinstance(client, AsyncMilvusClient):
+            raise OptionError(f"client must be a pymilvus MilvusClient; got {show(client)}.")
+        self.client = client
+        self._timeout = None if timeout is None else number(timeout, "timeout", 1e-3)
+        self._async_client = async_client
+        self._config = client._config  # pymilvus has no public way to ask where a client points
+        self._path: str | None = None
+        self._owned, self._why_closed, self._process = False, "", os.getpid()
+        _connections.add(self)
+
+    @classmethod
+    def open(
+        cls, uri: Any, token: str | None, db_name: str | None, timeout: float | None
+    ) -> "Connection":
+        if not isinstance(uri, str | os.PathLike) or not isinstance(token, str | None):
+            raise OptionError("uri must be a path or a URL, and token a string.")
+        uri, token = os.fspath(uri), token or ""
+        timeout = None if timeout is None else number(timeout, "timeout", 1e-3)
+        settings = {"token": token, "db_name": db_name or "", "dedicated": True, "timeout": timeout}
+        path = None if re.match(r"\w+://|unix:", uri) else embedded.database_path(uri)
+        with translated("connect", token, uri):
+            client = _start_lite(path, settings) if path else MilvusClient(uri, **settings)
+        connection = cls(client, timeout)
+        connection._path, connection._owned = path, True
+        connection._when_collected(client.close)
+        return connection
+
+    @cached_property
+    def version(self) -> str:
+        with self._guard("get_server_version"):
+            return str(self.client.get_server_version(timeout=self._timeout or _SERVER_TIMEOUT))
+
+    @property
+    def is_lite(self) -> bool:
+        return self.version.startswith("milvus_lite")  # a URI cannot tell: Lite also serves TCP
+
+    @cached_property
+    def is_embedded(self) -> bool:
+        return embedded.runs_here(self.database[0])
+
+    @property
+    def database(self) -> tuple[str, str]:
+        """The same for every connection to one database."""
+        address = self._config.address.replace("localhost:", "127.0.0.1:")
+        return address, self.client._config.db_name or "default"
+
+    @property
+    def has_async(self) -> bool:
+        return self._owned or self._async_client is not None
+
+    @cached_property
+    def timeout(self) -> float:
+        return self._timeout or (_LITE_TIMEOUT if self.is_lite else _SERVER_TIMEOUT)
+
+    def call(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        with self._guard(method):
+            return getattr(self.client, method)(*args, timeout=self.timeout, **kwargs)
+
+    async def acall(self, method: str, *args: Any, **kwargs: Any) -> Any:
+        async def call() -> Any:
+            with self._guard(method):
+                if self._async_client is None:
+                    config = self._config
+                    self._async_client = AsyncMilvusClient(
+                        config.uri, token=config.token, db_name=config.db_name, dedicated=True
+                    )
+                    self._when_collected(partial(_close_async, self._async_client))
+                # The outer deadline also covers connecting, which happens on first use.
+                pending = getattr(self._async_client, method)(*args, timeout=self.timeout, **kwargs)
+                return await asyncio.wait_for(pending, self.timeout)
+
+        self.check_usable()
+        # An async client is tied to its first event loop, so ours lives on a loop of its own.
+        return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
+
+    def forget_schema(self, collection: str) -> None:
+        """pymilvus remembers schemas by address, and a new Lite may get an earlier one's port."""
+        GlobalCache.schema.invalidate(self._config.address, self.database[1], collection)
+
+    def close(self) -> None:
+        """A client that the caller passed in stays open."""
+        was_open, self._why_closed = not self._why_closed, "This store has been closed"
+        if was_open and self._owned and self._process == os.getpid():
+            self.client.close()
+            if self._async_client is not None:
+                _close_async(self._async_client)
+            if self._path:
+                embedded.stop_if_unused(self._path, self._config.address)
+
+    def check_usable(self) -> None:
+        if self._process != os.getpid():
+            raise MilvusError(
+                "This store was opened before the process forked, and a connection cannot be "
+                "shared. Open it in each worker, after the fork. Embedded Milvus Lite serves one "
+                "process, so several need a Milvus server or `milvus-lite server`."
+            )
+        if self._why_closed:
+            raise MilvusError(f"{self._why_closed}; open a new one.")
+
+    def _guard(self, action: str) -> Any:
+        self.check_usable()
+        return translated(action, self._config.token, self._config.uri)
+
+    def _when_collected(self, close: Callable[[], object]) -> None:
+        process = self._process
+        weakref.finalize(self, lambda: process == os.getpid() and close()).atexit = False
+
+
+def _close_async(client: Any) -> None:
+    in_background(client.close())
+
+
+def _start_lite(path: str, settings: dict[str, Any]) -> Any:
+    if address := embedded.stop_if_deleted(path):
+        for connection in list(_connections):
+            if connection.database[0] == address:
+                connection._why_closed = f"This store's folder, {path}, has been deleted"
+                connection.client.close()
+    return embedded.start(path, settings)

@@ -1,0 +1,124 @@
+"""Raw writes, and the account of them that a failure carries."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ntk_core._data.changes import Edits
+from ntk_core._data.metadata import HOME, lookup
+from ntk_core._data.records import Record, joined_json
+from ntk_core._data.vectors import Vector, unit
+from ntk_core._errors import MilvusError, NTKError
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.layout import Layout
+
+_MESSAGE_BYTES = 24 * 2**20  # a server takes 64 MB; the rest is room for a poor estimate
+_IDS_PER_DELETE = 4096
+
+
+class Journal:
+    """The writes of one call. Its methods block, and need exclusive access to the collection."""
+
+    def __init__(self, collection: Collection) -> None:
+        self.collection, self._connection = collection, collection.connection
+        self._layout: Layout | None = None
+        self._losses_before = 0
+        self._is_flushed = True
+        self.has_written = False
+        self.done: list[str] = []
+        """The ids that the caller asked to have written, and that have been."""
+        self.in_doubt: list[str] = []
+
+    def write(self, records: Sequence[Record], vectors: Vector) -> None:
+        layout = self.collection.ready_for(vectors.shape[1])
+        vectors = unit(vectors) if layout.metric == "COSINE" else vectors
+        for part in _messages(records, vectors[0].nbytes):
+            pairs = zip(records[part], vectors[part], strict=True)
+            rows = [_columns(layout, record, vector) for record, vector in pairs]
+            ids = [record.row.id for record in records[part]]
+            with self._sending(layout, ids):
+                layout.write(self._connection, records[part], rows)
+            self.done += ids
+
+    def update(self, layout: Layout, records: Sequence[Record], *, metadata: bool) -> None:
+        """Rewrite just the index of stored rows, or their metadata too.
+
+        Unlike a whole row, this cannot bring back what another process has deleted or replaced.
+        """
+        for part in _messages(records, 0):
+            rows = [
+                _metadata_columns(layout, record) if metadata else {layout.names.id: record.row.id}
+                for record in records[part]
+            ]
+            with self._sending(layout, [record.row.id for record in records[part]]):
+                layout.update(self._connection, records[part], rows)
+
+    def erase(self, layout: Layout, ids: list[str]) -> None:
+        for start in range(0, len(ids), _IDS_PER_DELETE):
+            with self._sending(layout, ids[start : start + _IDS_PER_DELETE]):
+                layout.erase(self._connection, self.in_doubt)
+
+    def remember(self, layout: Layout, edits: Edits) -> None:
+        if edits.saved or edits.dropped:
+            self.collection.needed_companion(layout).save(self._connection, edits)
+
+    @contextmanager
+    def _sending(self, layout: Layout, ids: list[str]) -> Iterator[None]:
+        if self._layout is not layout:
+            self._layout, self._losses_before = layout, layout.losses
+        self.in_doubt, self._is_flushed, self.has_written = ids, False, True
+        yield
+        self.in_doubt = []
+
+    @property
+    def needs_flush(self) -> bool:
+        return not self._is_flushed and self._connection.is_lite
+
+    def flush(self) -> None:
+        """Make what was written fast to search. Raises if Milvus may have lost any of it."""
+        if (layout := self._layout) is None or self._is_flushed:
+            return
+        self._is_flushed = True
+        try:
+            layout.flush(self._connection)
+        finally:
+            if is_lost := layout.losses != self._losses_before:
+                self.done, self.in_doubt = [], self.done + self.in_doubt
+        if is_lost:
+            raise MilvusError("Milvus failed while this write was under way.")
+
+    def account_for(self, failure: NTKError) -> None:
+        """Say in the error what became of each id."""
+        failure.stored, failure.unconfirmed = tuple(self.done), tuple(self.in_doubt)
+        account = f"{len(self.done)} chunks were stored (see .stored)"
+        account = account if self.done else "Nothing was stored"
+        if self.in_doubt:
+            account += f", but {len(self.in_doubt)} may have changed (see .unconfirmed)"
+        failure.args = (f"{str(failure).rstrip('.')}. {account}.",)
+
+
+def _messages(records: Sequence[Record], vector_bytes: int) -> Iterator[slice]:
+    start = size = 0
+    for end, record in enumerate(records, 1):
+        size += record.size + vector_bytes
+        if size > _MESSAGE_BYTES or end == len(records):
+            yield slice(start, end)
+            start, size = end, 0
+
+
+def _columns(layout: Layout, record: Record, vector: Vector) -> dict[str, Any]:
+    columns = _metadata_columns(layout, record)
+    columns[layout.names.content], columns[layout.names.vector] = record.row.text, vector
+    return columns
+
+
+def _metadata_columns(layout: Layout, record: Record) -> dict[str, Any]:
+    columns: dict[str, Any] = {
+        key: field.read(lookup(record.stored, key)) for key, field in layout.columns.items()
+    }
+    home = layout.home
+    columns[layout.names.id] = record.row.id
+    columns[layout.names.metadata] = (
+        joined_json(record.json, f'{{"{HOME}":"{home}"}}') if home else record.json
+    )
+    return columns

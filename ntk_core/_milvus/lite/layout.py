@@ -1,0 +1,331 @@
+"""Exact search on Milvus Lite, at the speed of a bare call."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import chain
+from typing import Any
+
+from pymilvus import DataType
+
+from ntk_core import _limits
+from ntk_core._data.chain import SCORE, Merge, Sort, Stage, Step
+from ntk_core._data.metadata import OWNER, SEPARATOR
+from ntk_core._data.names import ACL_KEYS
+from ntk_core._data.records import BOTH, SOURCE, TEXT, Record, term
+from ntk_core._errors import OptionError
+from ntk_core._filters import In
+from ntk_core._milvus.connection import Connection
+from ntk_core._milvus.errors import TooLargeError
+from ntk_core._milvus.keywords import Frequencies, analyzer_named
+from ntk_core._milvus.layout import Abilities, Clause, Fit, Layout, MetadataLeaf, ReadOptions
+from ntk_core._milvus.lite import pushdown
+from ntk_core._milvus.lite.access import (
+    PROPERTY,
+    SLOTS,
+    WIDE,
+    AccessIndex,
+    SharedAccessIndex,
+    overflow,
+)
+from ntk_core._milvus.lite.catalogue import Catalogue
+from ntk_core._milvus.schema import Blueprint, Description
+from ntk_core._milvus.settings import DEFAULT_ANALYZER, Analyzer
+
+_TERMS, _WORDS, _METRIC = "ntk_terms", "ntk_words", "ntk.metric"
+# The column of terms has three parts: a row's own marks, its permissions past those that have a
+# slot, and the marks of its other terms.
+_PART = "|"
+_SCANS_BEFORE_A_CATALOGUE = 4  # building one takes about as long as fifty
+_FEW_STALE_ROWS = 2_000
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+_MAX_LIKES = 512  # each is a pass over the column; past this, filtering the hits is quicker
+
+
+class LiteLayout(Layout):
+    abilities = Abilities(
+        max_hits=2**18,
+        page_rows=2**15,
+        exhaustive=True,
+        negation=True,
+        chain_levels=frozenset({"L2"}),
+    )
+
+    def __init__(
+        self, connection: Connection, description: Description, terms: str | None, lock: Any
+    ) -> None:
+        properties = description.properties
+        if PROPERTY not in properties:
+            raise description.foreign()
+        self._read_schema(description, description.names(_TERMS), _limits.TERMS)
+        self.metric = properties[_METRIC]
+        self.keyword_column = _WORDS if _WORDS in description.columns else None
+        self._analyzer = analyzer_named(_analyzer_name(self.settings.analyzer))
+        # Layout 1 is read only to be copied, and its rows do not list their overflow.
+        index = AccessIndex if connection.is_embedded and self.version > 1 else SharedAccessIndex
+        self._access = index(properties[PROPERTY])
+        self._frequencies: Frequencies | None = None  # counted at the first keyword search
+        # A search that overlaps a flush can return a row's old version, old ACL included. Lite is
+        # bound by the GIL, so taking turns costs next to nothing.
+        self._lock = lock
+        self._unflushed = True  # after a crash, recovered rows are
+        self._catalogue: Catalogue | None = None
+        self._scans_for_documents = self._updated_rows = 0
+
+    @classmethod
+    def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
+        settings = replace(
+            blueprint.settings, analyzer=blueprint.settings.analyzer or DEFAULT_ANALYZER
+        )
+        _analyzer_name(settings.analyzer)
+        schema = blueprint.shared_columns()
+        schema.add_field(_TERMS, DataType.VARCHAR, max_length=2**19)
+        for column in (*SLOTS, WIDE):
+            schema.add_field(column, DataType.INT64)
+        if blueprint.text_search:
+            schema.add_field(_WORDS, DataType.SPARSE_FLOAT_VECTOR)
+        properties = {
+            **replace(blueprint, settings=settings).properties(),
+            PROPERTY: AccessIndex.new({*ACL_KEYS, *BOTH, OWNER, *settings.access_keys}),
+            _METRIC: blueprint.metric,
+        }
+        # No index: Lite's HNSW loses most filtered neighbours, and a kill can corrupt its files.
+        connection.call("create_collection", name, schema=schema, properties=properties)
+
+    @contextmanager
+    def turn(self, connection: Connection, *, scans: bool, may_flush: bool) -> Iterator[None]:
+        with self._lock:
+            if scans and may_flush:
+                self._flush(connection)  # unflushed rows are scanned a hundred times more slowly
+            if scans:
+                self._load_wide_sets(connection)
+            yield
+
+    def fit(self, leaf: MetadataLeaf) -> Fit:
+        if not isinstance(leaf, In) or leaf.moments:
+            return Fit.NONE
+        if self._access.covers(leaf.key):
+            return Fit.LOOSE if leaf.whole else self._access.fit
+        if len(leaf.tags) > _MAX_LIKES:
+            return Fit.NONE
+        return Fit.LOOSE if leaf.whole else Fit.EXACT
+
+    def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
+        assert isinstance(leaf, In)
+        if self._access.covers(leaf.key):
+            return self._access.clause(leaf)
+        marks = sorted(_mark(leaf.key + SEPARATOR + tag) for tag in leaf.tags)
+        return "(" + " or ".join(f'{_TERMS} like "%{mark}%"' for mark in marks) + ")"
+
+    @classmethod
+    def value(cls, value: Any, params: dict[str, Any]) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(cls.value(item, params) for item in value)}]"
+        return f'"{value.translate(_ESCAPES)}"' if isinstance(value, str) else repr(value)
+
+    def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
+        if self._frequencies is None:
+            self._frequencies = self._count_words(connection)
+        return [self._frequencies.query(self._analyzer.counts(text)) for text in texts]
+
+    def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
+        # Cosine vectors are stored at length 1; COSINE would normalise every row in every search.
+        return {"metric_type": "IP"}
+
+    def known_ids(
+        self, connection: Connection, sources: Collection[str], texts: Collection[str] | None
+    ) -> list[str] | None:
+        if not connection.is_embedded:  # other processes write too
+            return None
+        with self._lock:
+            if self._catalogue is None:
+                self._scans_for_documents += 1
+                is_long = len(sources) > _MAX_LIKES or len(texts or ()) > _MAX_LIKES
+                if self._scans_for_documents <= _SCANS_BEFORE_A_CATALOGUE and not is_long:
+                    return None
+                self._catalogue = self._read_catalogue(connection)
+            wanted = None if texts is None else {_mark(term(TEXT, text)) for text in texts}
+            return list(self._catalogue.ids((_mark(term(SOURCE, s)) for s in sources), wanted))
+
+    def _formula_objection(self, stage: Stage, mode: str) -> str | None:
+        return pushdown.objection(stage, self.columns, mode)
+
+    def fusion_objection(self, merge: Merge, *, has_chains: bool) -> str | None:
+        return "Lite's hybrid search takes no chain"
+
+    def first_steps(self) -> tuple[Step, ...]:
+        return (Sort(SCORE),)
+
+    def write(
+        self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
+    ) -> None:
+        if self.keyword_column:
+            texts = [record.row.text for record in records]
+            for row, weights in zip(rows, self._analyzer.weights(texts), strict=True):
+                row[_WORDS] = weights
+        permissions = self._add_terms(records, rows)
+        with self._changing(connection, [record.row.id for record in records]):
+            self._add_permissions(connection, permissions, rows)
+            # To Lite an insert replaces the row with that id. An upsert would first read it back.
+            connection.call("insert", self.name, rows)
+            if self._frequencies is not None:
+                self._frequencies.add(len(rows), Counter(chain(*(row[_WORDS] for row in rows))))
+            if self._catalogue is not None:
+                for row in rows:
+                    self._catalogue.put(row[self.names.id], *_own_marks(row))
+
+    def update(
+        self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
+    ) -> None:
+        permissions = self._add_terms(records, rows)
+        with self._changing(connection, []):
+            self._add_permissions(connection, permissions, rows)
+            connection.call("upsert", self.name, rows, partial_update=True)
+            self._updated_rows += len(rows)
+
+    def erase(self, connection: Connection, ids: list[str]) -> None:
+        with self._changing(connection, ids):
+            super().erase(connection, ids)
+            if self._catalogue is not None:
+                for id in ids:
+                    self._catalogue.remove(id)
+
+    def flush(self, connection: Connection) -> None:
+        with self._lock:
+            self._flush(connection)
+
+    def needs_rebuilding(self, connection: Connection) -> bool:
+        """Every search pays for the old version of each row, and Lite seldom clears those away."""
+        if self._updated_rows <= _FEW_STALE_ROWS or not connection.is_embedded:
+            return False
+        rows = connection.call("get_collection_stats", self.name)["row_count"]
+        return bool(self._updated_rows > rows / 5)
+
+    def _add_terms(self, records: Sequence[Record], rows: list[dict[str, Any]]) -> list[list[str]]:
+        """Fill in the column of terms, and return each row's terms of permission."""
+        permissions = []
+        for record, row in zip(records, rows, strict=True):
+            access, others = self._split(record.terms)
+            permissions.append(access)
+            own, rest = " ".join(map(_new_mark, record.own_terms)), " ".join(map(_mark, others))
+            row[_TERMS] = _PART.join((own, overflow(access), rest))
+        return permissions
+
+    def _add_permissions(
+        self, connection: Connection, permissions: list[list[str]], rows: list[dict[str, Any]]
+    ) -> None:
+        for access, row in zip(permissions, rows, strict=True):
+            row.update(self._access.register(access))
+        # Saved before the rows that need it, so that no crash can leave a row unfindable.
+        if not self._access.is_saved:
+            in_use = {PROPERTY: self._access.to_property()}
+            connection.call("alter_collection_properties", self.name, in_use)
+            self._access.is_saved = True
+
+    @contextmanager
+    def _changing(self, connection: Connection, ids: list[str]) -> Iterator[None]:
+        with self._lock, self._counting_losses():
+            self._unflushed = True
+            if self._frequencies is not None and ids:
+                chosen = f"{self.names.id} in {self.value(ids, {})}"
+                rows = connection.call("query", self.name, chosen, [self.names.content])
+                self._frequencies.remove(len(rows), self._holders(rows))
+            yield
+
+    def _flush(self, connection: Connection) -> None:
+        if self._unflushed:
+            with self._counting_losses():
+                connection.call("flush", self.name)
+            self._unflushed = False
+
+    @contextmanager
+    def _counting_losses(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.losses, self._frequencies, self._catalogue = self.losses + 1, None, None
+            raise
+
+    def _split(self, all_terms: Sequence[str]) -> tuple[list[str], list[str]]:
+        access: list[str] = []
+        others: list[str] = []
+        for one in all_terms:
+            (access if self._access.covers(one.partition(SEPARATOR)[0]) else others).append(one)
+        return access, others
+
+    def _count_words(self, connection: Connection) -> Frequencies:
+        frequencies = Frequencies()
+        for rows in self._pages(connection, "", self.names.content):
+            frequencies.add(len(rows), self._holders(rows))
+        return frequencies
+
+    def _holders(self, rows: list[Any]) -> Counter[int]:
+        # Splitting the text again is quicker than having pymilvus decode the sparse vector.
+        return self._analyzer.holders([row[self.names.content] for row in rows])
+
+    def _load_wide_sets(self, connection: Connection) -> None:
+        if self._access.is_complete:
+            return
+        # One row of each set is enough. Only the columns of the rest need to be read.
+        examples = {
+            row[WIDE]: row[self.names.id]
+            for rows in self._pages(connection, f"{WIDE} > 0", WIDE)
+            for row in rows
+        }
+        ids = list(examples.values())
+        for start in range(0, len(ids), 2048):
+            chosen = f"{self.names.id} in {self.value(ids[start : start + 2048], {})}"
+            for row in connection.call("query", self.name, chosen, [WIDE, _TERMS]):
+                self._access.learn_set(row[WIDE], row[_TERMS].split(_PART)[1])
+        self._access.is_complete = True
+
+    def _read_catalogue(self, connection: Connection) -> Catalogue:
+        catalogue = Catalogue()
+        for rows in self._pages(connection, "", _TERMS):
+            for row in rows:
+                catalogue.put(row[self.names.id], *_own_marks(row))
+        return catalogue
+
+    def _pages(self, connection: Connection, condition: str, column: str) -> Iterator[list[Any]]:
+        last, size = "", self.abilities.page_rows
+        while True:
+            after = f"{self.names.id} > {self.value(last, {})}"
+            expression = f"{condition} and {after}" if condition else after
+            try:
+                rows = connection.call(
+                    "query", self.name, expression, [column], limit=size, iterator="True"
+                )
+            except TooLargeError:
+                size //= 4  # 2,048 rows of the longest text always fit
+                continue
+            yield rows
+            if len(rows) < size:
+                return
+            last = rows[-1][self.names.id]
+
+
+def _own_marks(row: Any) -> list[str]:
+    """Those of its text and, if it has one, of its source."""
+    return row[_TERMS].partition(_PART)[0].split()  # type: ignore[no-any-return]
+
+
+def _new_mark(term: str) -> str:
+    """Eight characters, none of them special to LIKE."""
+    return b64encode(blake2b(term.encode(), digest_size=6).digest()).decode()
+
+
+_mark = lru_cache(maxsize=2**16)(_new_mark)
+
+
+def _analyzer_name(analyzer: Analyzer | None) -> str:
+    if not isinstance(analyzer, dict):
+        return analyzer or DEFAULT_ANALYZER
+    if analyzer not in [{"type": name} for name in ("standard", "english", "chinese")]:
+        raise OptionError(
+            'Custom analyzers need a Milvus server. On Lite, pass "standard" or a language\'s name.'
+        )
+    return str(analyzer["type"])

@@ -1,0 +1,1 @@
+"""How results look, in Jupyter and in a terminal."""

@@ -1,0 +1,139 @@
+"""Changing permissions by hand, and changing the authorizer."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from ntk_core._access.by_hand import Command, changes_for, check_command
+from ntk_core._access.policy import Policy
+from ntk_core._data.changes import Changes
+from ntk_core._data.records import check_size, to_record
+from ntk_core._data.rows import Row
+from ntk_core._errors import ConfigMismatchError, MilvusError, NotFoundError, show
+from ntk_core._filters import Filter
+from ntk_core._flow import Flow
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.settings import Settings, new_generation
+from ntk_core._write.rebuild import rebuild
+from ntk_core._write.reindex import record_under, reindex, update_surviving
+from ntk_core._write.select import distinct, documents, selected
+from ntk_core._write.writer import Writer, in_one_step
+
+_METHODS = {"set": "set_permissions", "reset": "reset_permissions"}
+
+
+def change(
+    writer: Writer, command: Command, ids: list[str] | None, where: Filter, missing_ok: bool
+) -> Flow[int]:
+    """Returns how many chunks it covered."""
+    collection, method = writer.collection, _METHODS.get(command.verb, command.verb)
+    check_command(command, writer.policy)
+
+    def step(journal: Journal) -> int:
+        layout = collection.current()
+        if layout and layout.version == 1 and command.verb != "set":
+            raise ConfigMismatchError(
+                f"Collection {collection.name!r} has layout 1, which cannot remember a change by "
+                f"hand, so {method} would not last. Upgrade it with copy_collection()."
+            )
+        rows = selected(collection, layout, ids, where) if layout else []
+        rows = [row for row in rows if row.owner is None or ids is not None]
+        if not missing_ok:
+            _require_all(ids, rows)
+        if layout and rows:
+            apply = _rewrite if layout.version == 1 else _remember
+            apply(journal, layout, command, rows, writer.policy)
+        return len(rows)
+
+    return in_one_step(writer, step, method)
+
+
+def _remember(
+    journal: Journal, layout: Layout, command: Command, rows: list[Row], policy: Policy
+) -> None:
+    collection, sources = journal.collection, {row.origin.source for row in rows} - {""}
+    whole = distinct(rows, documents(collection, layout, sources))
+    changes = collection.changes_for_writing(whole)
+    edits = changes_for(command, rows, whole, changes, policy, time.time_ns() // 1000)
+    after = changes.edited(edits, rows)
+    records = [record_under(after, row, layout.version) for row in rows]
+    if command.verb in ("set", "grant", "deny"):
+        for record in records:
+            check_size(record, layout.capacity)
+
+    journal.in_doubt = [row.id for row in rows]
+    journal.remember(layout, edits)  # from here on, every read obeys it
+    journal.done, journal.in_doubt = journal.in_doubt, []
+    reindex(journal, layout, records)
+
+    if not collection.has_one_writer and any(one.target.chunk for one in edits.saved):
+        _require_no_replacement(rows, whole, documents(collection, layout, sources))
+    if layout.needs_rebuilding(collection.connection):
+        journal.flush()
+        with suppress(MilvusError):  # it only saves time, and the change has been made
+            rebuild(collection, layout)
+
+
+def _rewrite(
+    journal: Journal, layout: Layout, command: Command, rows: list[Row], policy: Policy
+) -> None:
+    """Layout 1 has nowhere to remember a change, and other tools read it from the metadata."""
+    changes_for(command, rows, rows, Changes(), policy, 0)  # for its refusals
+    changed = (replace(row, metadata={**row.metadata, **command.permissions}) for row in rows)
+    records = [to_record(row, layout=1) for row in changed]
+    for record in records:
+        check_size(record, layout.capacity)
+    journal.done = [one.row.id for one in update_surviving(journal, layout, records, metadata=True)]
+
+
+def _require_all(ids: list[str] | None, rows: list[Row]) -> None:
+    fix = "Pass missing_ok=True if that is expected."
+    if missing := sorted(set(ids or ()) - {row.id for row in rows}):
+        raise NotFoundError(f"{len(missing)} of the ids are unknown: {show(missing[0])}. {fix}")
+    if not rows:
+        raise NotFoundError(f"No chunk matches, so no permission was changed. {fix}")
+
+
+def _require_no_replacement(changed: list[Row], before: list[Row], after: list[Row]) -> None:
+    """A writer that finished just before the change was saved cannot have passed it on."""
+    old_ids, new_ids = {row.id for row in before}, {row.id for row in after}
+    grown = {row.origin.source for row in after if row.id not in old_ids}
+    for row in changed:
+        if row.id not in new_ids and row.origin.source in grown:
+            raise NotFoundError(
+                f"Another process replaced {show(row.id)} while it was being changed. Find the "
+                "chunk that took its place, and change that."
+            )
+
+
+def settings_of(policy: Policy, settings: Settings) -> Settings:
+    traits = policy.traits
+    return replace(
+        settings,
+        authorizer=traits.kind,
+        access_keys=tuple(sorted(traits.keys)),
+        tenant_keys=traits.tenant_keys,
+        is_exact=traits.is_exact,
+    )
+
+
+def change_authorizer(
+    writer: Writer, policy: Policy, switch: Callable[[Collection], None]
+) -> Flow[None]:
+    """`switch` gets a handle for the new authorizer. Every older one stops, as CONFIG_MISMATCH."""
+    old, generation = writer.collection, new_generation(is_a_change=True)
+
+    def step(journal: Journal) -> None:
+        if layout := old.layout:
+            old.remember(
+                layout, replace(settings_of(policy, layout.settings), generation=generation)
+            )
+        journal.has_written = True
+        switch(old.expecting(replace(settings_of(policy, old.wanted), generation=generation)))
+        if old.companion is not None:
+            old.companion.announce_authorizer(old.connection, generation)
+
+    return in_one_step(writer, step, "change_authorizer")

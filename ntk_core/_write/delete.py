@@ -1,0 +1,67 @@
+"""Deleting chunks."""
+
+from collections.abc import Sequence
+
+from ntk_core._access.follow import Write
+from ntk_core._access.gate import Gate
+from ntk_core._data.chunks import Hit
+from ntk_core._data.rows import Row
+from ntk_core._errors import ForbiddenError, show
+from ntk_core._filters import EVERYTHING, Filter
+from ntk_core._flow import Flow, wait
+from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
+from ntk_core._query.execute.browse import browse
+from ntk_core._write.commit import Step, commit
+from ntk_core._write.select import distinct, documents, selected
+from ntk_core._write.writer import Writer, in_one_step
+
+
+def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
+    """For a subject, only their uploads."""
+    collection = writer.collection
+
+    def step(journal: Journal) -> None:
+        if (layout := collection.current()) is None:
+            return
+        if ids is not None and filter == EVERYTHING and not (writer.owner or collection.companion):
+            journal.erase(layout, ids)
+        else:
+            remove(writer, journal, layout, selected(collection, layout, ids, filter, writer.owner))
+
+    if ids is not None or filter != EVERYTHING:
+        yield from refuse_deleting_nothing(writer, ids, filter)
+    yield from in_one_step(writer, step)
+
+
+def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:
+    collection = writer.collection
+    changes, before = collection.changes_for_writing(rows), rows
+    whole = frozenset(row.origin.source for row in rows if changes.has_source(row.origin.source))
+    if whole:
+        before = distinct(rows, documents(collection, layout, whole))
+        changes = collection.changes_for_writing(before)
+    commit(journal, layout, Step(Write(before, whole, removed=rows), changes), writer.policy)
+
+
+def refuse_deleting_nothing(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
+    """A view must not report that it deleted a shared chunk. A hidden one stays like an unknown."""
+    if writer.subject is None:
+        return
+    browser = yield from browse(writer.collection, Gate(writer.policy, writer.subject), filter)
+    if browser is None:
+        return
+    if ids is None:
+        uploads = yield from wait(
+            selected, writer.collection, browser.layout, None, filter, writer.owner
+        )
+        readable: list[Hit] = []
+        while not (uploads or readable or browser.finished):
+            readable = yield from browser.next_page(text=False)
+    else:
+        readable = yield from browser.get(ids)
+    if shared := [hit.id for hit in readable if hit.owner != writer.owner]:
+        raise ForbiddenError(
+            f"A subject's view deletes only that subject's uploads, and {show(shared[0])} is not "
+            "one. Delete it through the store itself."
+        )

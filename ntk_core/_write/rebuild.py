@@ -1,0 +1,124 @@
+"""Writing all of a collection's rows into a new one: to copy it, upgrade it or compact it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from uuid import uuid4
+
+import numpy as np
+
+from ntk_core._data.changes import Changes, Edits
+from ntk_core._data.records import Record
+from ntk_core._errors import MilvusError
+from ntk_core._filters import EVERYTHING
+from ntk_core._milvus.collection import NO_CHANGES, Collection
+from ntk_core._milvus.cursor import Cursor
+from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.lite import swap
+from ntk_core._milvus.schema import Blueprint
+from ntk_core._milvus.settings import BUILD, COMPANION, COPY, DEFAULT_ANALYZER, IDENTITY, Settings
+from ntk_core._progress import progress
+from ntk_core._write.reindex import record_under
+from ntk_core._write.upgrade import Upgrade
+
+ROWS = 1000
+
+
+class Contents:
+    """A collection of ours, in the current layout whichever it is stored in."""
+
+    def __init__(self, collection: Collection, layout: Layout) -> None:
+        self._collection, self._layout = collection, layout
+        settings = collection.settings()
+        self._settings = replace(settings, analyzer=settings.analyzer or DEFAULT_ANALYZER)
+        self._upgrade = Upgrade(self._settings) if layout.version == 1 else None
+        companion = collection.companion
+        self._changes = companion.everything(collection.connection) if companion else NO_CHANGES
+
+    def blueprint(self, notes: Mapping[str, str], *, same_columns: bool = False) -> Blueprint:
+        layout = self._layout
+        blueprint = Blueprint(
+            layout.dim,
+            replace(self._settings, fields=layout.columns),
+            metric=layout.metric,
+            capacity=layout.capacity,
+            notes=notes,
+        )
+        if same_columns:
+            return replace(blueprint, names=layout.names, text_search=bool(layout.keyword_column))
+        return blueprint
+
+    def batches(self) -> Iterator[list[Record]]:
+        collection, layout = self._collection, self._layout
+        for page in Cursor(collection, layout, EVERYTHING, latest=True).pages(text=False):
+            ids = [row.id for row in page]
+            for start in range(0, len(ids), ROWS):
+                rows = collection.get(layout, ids[start : start + ROWS], vectors=True, latest=True)
+                rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
+                yield [record_under(self._changes, row, 2) for row in rows]
+
+    # These two are complete only once all batches have been read.
+
+    def changes(self) -> Changes:
+        return Changes(self._upgrade.denials()) if self._upgrade else self._changes
+
+    def settings(self) -> Settings:
+        return self._upgrade.settings() if self._upgrade else self._settings
+
+
+def fill(into: Collection, batches: Iterable[list[Record]], title: str, total: int) -> int:
+    """Needs exclusive access to `into`. Returns how many rows were written."""
+    journal, written = Journal(into), 0
+    with progress(title, total, "chunks") as bar:
+        for records in filter(None, batches):
+            journal.write(records, np.array([record.row.vector for record in records]))
+            journal.done.clear()
+            written += len(records)
+            bar.update(len(records))
+    journal.flush()
+    return written
+
+
+def finish(into: Collection, layout: Layout, settings: Settings, changes: Changes) -> None:
+    Journal(into).remember(layout, Edits(list(changes)))
+    kept = {"analyzer": layout.settings.analyzer, "generation": layout.settings.generation}
+    into.remember(layout, replace(settings, **kept))  # type: ignore[arg-type]
+
+
+def rebuild(collection: Collection, layout: Layout) -> None:
+    """Put a fresh copy in the place of a Lite collection. Needs exclusive access to it.
+
+    The old one is not touched until the new one is whole, so a kill at any moment loses nothing.
+    """
+    connection, contents = collection.connection, Contents(collection, layout)
+    notes = {IDENTITY: layout.id, BUILD: uuid4().hex}
+    if layout.copy_note:
+        notes[COPY] = layout.copy_note
+    if collection.companion is not None:
+        notes[COMPANION] = collection.companion.name
+    total = connection.call("get_collection_stats", layout.real_name)["row_count"]
+    new = Collection(connection, swap.spare_name("new", layout.real_name))
+    try:
+        new_layout = new.create(contents.blueprint(notes, same_columns=True))
+        fill(new, contents.batches(), "Upgrading" if layout.version == 1 else "Compacting", total)
+        changes = contents.changes() if collection.companion is None else NO_CHANGES
+        finish(new, new_layout, contents.settings(), changes)
+    except BaseException:
+        with suppress(MilvusError):
+            swap.finish_or_undo(connection, layout.real_name)
+        raise
+    collection.swap_in_rebuilt(layout)
+
+
+def upgrade_if_old(collection: Collection) -> None:
+    """On Lite, layout 1 is upgraded as it is opened. On a server, other tools may share it."""
+
+    def old_layout() -> Layout | None:
+        layout = collection.layout
+        return layout if layout and layout.version == 1 and collection.connection.is_lite else None
+
+    if old_layout():
+        with collection.exclusive_access():
+            if layout := old_layout():  # another process may have got there first
+                rebuild(collection, layout)

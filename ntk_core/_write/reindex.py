@@ -1,0 +1,53 @@
+"""Bringing the index of stored rows into line with the changes by hand."""
+
+from collections.abc import Sequence
+
+from ntk_core._access.in_force import in_force
+from ntk_core._data.changes import Changes
+from ntk_core._data.records import Record, to_record
+from ntk_core._data.rows import Row
+from ntk_core._milvus.errors import RefusedError
+from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
+
+ATTEMPTS = 8  # on a server, for as long as other processes keep changing the same rows
+_ROWS_PER_CALL = 2_000
+
+
+def record_under(changes: Changes, row: Row, version: int) -> Record:
+    return to_record(row, in_force(row, changes.on(row)), layout=version)
+
+
+def reindex(journal: Journal, layout: Layout, records: Sequence[Record]) -> None:
+    """The gate does not rely on this. An index that lags can hide a row, but not leak it."""
+    collection = journal.collection
+    for start in range(0, len(records), _ROWS_PER_CALL):
+        page = records[start : start + _ROWS_PER_CALL]
+        for _ in range(ATTEMPTS):
+            page = update_surviving(journal, layout, page, metadata=False)
+            if collection.has_one_writer:
+                break
+            # Every writer looks again after writing, so the last of them sees what all have done.
+            sent = {record.row.id: record.terms for record in page}
+            rows = collection.get(layout, list(sent), latest=True)
+            changes = collection.changes_for_writing(rows)
+            fresh = (record_under(changes, row, layout.version) for row in rows)
+            if not (page := [record for record in fresh if record.terms != sent[record.row.id]]):
+                break
+
+
+def update_surviving(
+    journal: Journal, layout: Layout, records: Sequence[Record], *, metadata: bool
+) -> Sequence[Record]:
+    """Update the rows that another process has not just deleted, and return their records."""
+    while records:
+        try:
+            journal.update(layout, records, metadata=metadata)
+            break
+        except RefusedError:
+            ids = [record.row.id for record in records]
+            left = {row.id for row in journal.collection.get(layout, ids, latest=True)}
+            if len(left) == len(ids):
+                raise
+            records, journal.in_doubt = [one for one in records if one.row.id in left], []
+    return records

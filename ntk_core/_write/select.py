@@ -1,0 +1,135 @@
+"""Finding the stored rows that a write is about. These are never shown to a reader."""
+
+from collections.abc import Collection as Many
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ntk_core._access.in_force import metadata_in_force
+from ntk_core._data.metadata import OWNER, lookup, plain
+from ntk_core._data.records import SOURCE, TEXT
+from ntk_core._data.rows import Row
+from ntk_core._data.times import epoch_seconds
+from ntk_core._errors import FilterError, show
+from ntk_core._filters import (
+    EVERYTHING,
+    ID,
+    And,
+    AnySpelling,
+    Branch,
+    Contains,
+    Filter,
+    In,
+    Leaf,
+    Not,
+    Range,
+    SameSource,
+)
+from ntk_core._milvus import calls
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.cursor import Cursor
+from ntk_core._milvus.errors import TooLargeError
+from ntk_core._milvus.layout import Layout
+
+_VALUES_PER_QUERY = 256
+
+
+def selected(
+    collection: Collection,
+    layout: Layout,
+    ids: list[str] | None,
+    filter: Filter,
+    owner: str | None = None,
+    *,
+    text: bool = False,
+) -> list[Row]:
+    """The rows that have one of the ids and pass the filter. With an owner, only their uploads."""
+    within = EVERYTHING if owner is None else In(OWNER, owner)
+
+    def rows_in(narrowed: Filter) -> Iterator[list[Row]]:
+        return Cursor(collection, layout, And(within, narrowed), latest=True).pages(text=text)
+
+    def as_shown(pages: Iterable[list[Row]]) -> Iterator[tuple[Row, dict[str, Any]]]:
+        for page in pages:
+            changes = collection.changes_for_writing(page)
+            own = (row for row in page if owner in (None, row.owner))
+            yield from ((row, metadata_in_force(row, changes)) for row in own)
+
+    pages = rows_in(filter) if ids is None else [collection.get(layout, ids, latest=True)]
+    if filter == EVERYTHING:
+        return [row for page in pages for row in page if owner in (None, row.owner)]
+    found = [(row, shown) for row, shown in as_shown(pages) if filter.matches(shown, row.id)]
+    for spellings in _negated(filter) if found else ():
+        if not _any_has(spellings, found) and not _any_has(
+            spellings, as_shown(rows_in(EVERYTHING))
+        ):
+            raise FilterError(
+                f"No chunk has a value under {show(spellings[0].key)} that this filter could "
+                "compare with, so its negation would select them all. Check the key's spelling, "
+                "and the type of the value."
+            )
+    return [row for row, _ in found]
+
+
+def documents(
+    collection: Collection, layout: Layout, sources: Many[str], texts: Many[str] | None = None
+) -> list[Row]:
+    """The rows with these digests of a source and, if any are given, of a text."""
+    if not sources or layout.version == 1:
+        return []
+    ids = layout.known_ids(collection.connection, sources, texts)
+    if ids is not None:
+        return collection.get(layout, ids, latest=True)
+    is_short = texts is not None and len(texts) <= _VALUES_PER_QUERY
+    with_text = In(TEXT, texts) if is_short else EVERYTHING
+    ordered, columns, rows = sorted(sources), calls.columns(layout, text=True), []
+    scans = not collection.connection.is_embedded  # there, a flush for this would cost more
+    for start in range(0, len(ordered), _VALUES_PER_QUERY):
+        filter = And(In(SOURCE, ordered[start : start + _VALUES_PER_QUERY]), with_text)
+        try:
+            rows += collection.query(layout, filter, columns, latest=True, scans=scans)
+        except TooLargeError:
+            pages = Cursor(collection, layout, filter, latest=True).pages(text=True)
+            rows += [row for page in pages for row in page]
+    return [
+        row
+        for row in rows
+        if row.origin.source in sources and (texts is None or row.origin.text in texts)
+    ]
+
+
+def distinct(*lists: Iterable[Row]) -> list[Row]:
+    """Of two rows with one id, the later."""
+    return list({row.id: row for rows in lists for row in rows}.values())
+
+
+def _negated(tree: Filter, is_negated: bool = False) -> Iterator[list[Leaf]]:
+    """Each condition that a chunk passes by lacking a key, under all of that key's names."""
+    if isinstance(tree, Branch) and not isinstance(tree, AnySpelling):
+        for one in tree.filters:
+            yield from _negated(one, is_negated != isinstance(tree, Not))
+    elif is_negated and all(leaf.key != ID for leaf in tree.leaves()):
+        yield list(tree.leaves())
+
+
+def _any_has(leaves: Sequence[Leaf], rows: Iterable[tuple[Row, dict[str, Any]]]) -> bool:
+    values = ((leaf, plain(lookup(shown, leaf.key))) for _, shown in rows for leaf in leaves)
+    return any(value is not None and _is_comparable(leaf, value) for leaf, value in values)
+
+
+def _is_comparable(leaf: Leaf, value: Any) -> bool:
+    if isinstance(leaf, Contains):
+        return isinstance(value, str | list)
+    if isinstance(leaf, Range):
+        is_time = leaf.moment is not None
+        return epoch_seconds(value) is not None if is_time else _kind(value) is _kind(leaf.bound)
+    if not isinstance(leaf, In) or isinstance(leaf, SameSource) or value == []:
+        return True
+    kinds = set(map(_kind, leaf.values))
+    return any(
+        _kind(item) in kinds or (leaf.moments and epoch_seconds(item) is not None)
+        for item in (value if isinstance(value, list) else [value])
+    )
+
+
+def _kind(value: Any) -> type:
+    return float if type(value) is int else type(value)

@@ -1,0 +1,86 @@
+"""Who writes, and the frame around every write: the lock, the flush, the account and the audit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ntk_core._access.audit import AuditHook, report
+from ntk_core._access.policy import Policy
+from ntk_core._access.subject import Subject
+from ntk_core._data.vectors import Embedder
+from ntk_core._errors import MilvusError, NTKError
+from ntk_core._flow import INTERRUPTIONS, Flow, wait_to_the_end
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.journal import Journal
+from ntk_core._stopwatch import Stopwatch
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, repr=False)
+class Writer:
+    collection: Collection
+    policy: Policy
+    embedder: Embedder | None = None
+    usual_source_key: str = "source"
+    """The framework's own. The collection may remember another in its place."""
+    subject: Subject | None = None
+    """Set for a view, which writes only private uploads."""
+    audit: AuditHook | None = None
+    is_bare: bool = False
+    """For `MilvusBackend`, which stores metadata as it was written."""
+
+    @property
+    def owner(self) -> str | None:
+        return self.policy.owner_mark(self.subject) if self.subject else None
+
+    @property
+    def source_key(self) -> str:
+        remembered = self.collection.settings().source_keys
+        return remembered.get(self.usual_source_key, self.usual_source_key)
+
+
+def locked(journal: Journal, step: Callable[[], T], *, flush: bool = True) -> Flow[T]:
+    """Run blocking code under the write lock. Neither Ctrl-C nor a cancellation cuts it short."""
+
+    def blocking() -> T:
+        with journal.collection.exclusive_access():
+            result = step()
+            if flush:
+                journal.flush()
+            return result
+
+    return wait_to_the_end(blocking)
+
+
+def journalled(
+    writer: Writer, write: Callable[[Journal], Flow[T]], audit_as: str | None = None
+) -> Flow[T]:
+    """However a write ends, flush what it stored, audit that, and say so in any error."""
+    journal, clock = Journal(writer.collection), Stopwatch()
+    result: Any = None
+    failure: BaseException | None = None
+    try:
+        result = yield from write(journal)
+    except (NTKError, *INTERRUPTIONS) as error:
+        failure = error
+    if journal.needs_flush:
+        try:
+            yield from locked(journal, lambda: None)
+        except (MilvusError, *INTERRUPTIONS) as error:
+            failure = failure or error
+    if isinstance(failure, NTKError):
+        journal.account_for(failure)
+    touched = (*journal.done, *journal.in_doubt)
+    if audit_as and (failure is None or touched or journal.has_written):  # half a change is one too
+        clock.lap("write")
+        yield from report(writer.audit, audit_as, writer.subject, dict.fromkeys(touched), clock)
+    if failure is not None:
+        raise failure
+    return result  # type: ignore[no-any-return]
+
+
+def in_one_step(
+    writer: Writer, step: Callable[[Journal], T], audit_as: str | None = None
+) -> Flow[T]:
+    return journalled(writer, lambda journal: locked(journal, lambda: step(journal)), audit_as)
