@@ -18,7 +18,8 @@ from langchain_ntk._documents import (
     with_scores,
 )
 from langchain_ntk._retriever import NTKRetriever, SubjectFrom
-from ntk_core import Chunk, OptionError, Rerank, SearchMode, Store, Subject, Where
+from langchain_ntk._splitting import Splitter, to_be_split
+from ntk_core import Chunk, OptionError, Rerank, SearchMode, Store, Subject, SyncReport, Where
 from ntk_core.adapter import (
     AuditHook,
     Checks,
@@ -236,6 +237,51 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         """The async form of `add_embeddings`, with the same arguments, result and errors."""
         return await self.aadd(
             _as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject
+        )
+
+    def sync(
+        self,
+        documents: Iterable[Document],
+        *,
+        delete_missing: bool,
+        where: Where | None = None,
+        dry_run: bool = False,
+        splitter: Splitter | None = None,
+    ) -> SyncReport:
+        """Make the store match these documents. Only new text is embedded.
+
+        `help(Store.sync)` has the order of its steps, and its errors.
+
+        Args:
+            documents: Chunks, or with `splitter` whole documents, from a list or a stream. Those
+                with the same source, such as the pages of a PDF, are one document.
+            delete_missing: Whether to delete the stored documents that are not in the input.
+            where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            dry_run: Only report what would happen.
+            splitter: Any text splitter. Each chunk keeps all of its document's metadata.
+
+        Returns:
+            The sources, by what became of them, and how many strings were embedded.
+
+        Example:
+            >>> store.sync(loader.lazy_load(), splitter=splitter, delete_missing=True)
+        """
+        items = to_be_split(documents, splitter)
+        return super().sync(items, delete_missing=delete_missing, where=where, dry_run=dry_run)
+
+    async def async_sync(
+        self,
+        documents: Iterable[Document],
+        *,
+        delete_missing: bool,
+        where: Where | None = None,
+        dry_run: bool = False,
+        splitter: Splitter | None = None,
+    ) -> SyncReport:
+        """The async form of `sync`, with the same arguments, result and errors."""
+        items = to_be_split(documents, splitter)
+        return await super().async_sync(
+            items, delete_missing=delete_missing, where=where, dry_run=dry_run
         )
 
     def delete(

@@ -10,7 +10,9 @@ from pydantic import Field, PrivateAttr
 from llamaindex_ntk._nodes import hide
 from llamaindex_ntk._store import NTKVectorStore
 from ntk_core import Subject
-from ntk_core.adapter import ACL_KEYS, LOADER_KEYS, key_names, looks_like_permissions
+from ntk_core.adapter import ACL_KEYS, FOLDER_KEYS, LOADER_KEYS, key_names, looks_like_permissions
+
+_SELDOM_THERE = LOADER_KEYS.union(FOLDER_KEYS)
 
 
 class HidePermissions(TransformComponent):
@@ -27,7 +29,7 @@ class HidePermissions(TransformComponent):
 
     def __init__(self, keys: Iterable[str] = ()) -> None:
         super().__init__()
-        self.keys = sorted(ACL_KEYS.union(LOADER_KEYS, key_names(keys)))
+        self.keys = sorted(ACL_KEYS.union(_SELDOM_THERE, key_names(keys)))
 
     @classmethod
     def class_name(cls) -> str:
@@ -37,7 +39,7 @@ class HidePermissions(TransformComponent):
         for node in nodes:
             # Those that it has, and the lists in any case, since a later step may add one.
             present = [k for k in node.metadata if k in self.keys or looks_like_permissions(k)]
-            hide(node, [key for key in self.keys if key not in LOADER_KEYS] + present)
+            hide(node, [key for key in self.keys if key not in _SELDOM_THERE] + present)
         return nodes
 
 

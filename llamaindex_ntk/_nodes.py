@@ -43,7 +43,8 @@ _SUMMARIES = {
 _PAGE_KEYS = ("page_label", "page_number", "page")
 
 
-def to_chunk(node: Any, store: Any) -> Chunk:
+def to_chunk(node: Any, store: Any, *, embeds_metadata: bool = False) -> Chunk:
+    """With `embeds_metadata`, a node with no embedding gets the one that an index would make."""
     outline = _outline(node)
     _refuse_lost_or_embedded_permissions(node, store)
     if isinstance(node, IndexNode) and node.obj is not None:
@@ -62,7 +63,9 @@ def to_chunk(node: Any, store: Any) -> Chunk:
     if source := node.ref_doc_id or (node.node_id if isinstance(node, Document) else None):
         metadata[SOURCE_KEY] = source
     provenance = _provenance(node, metadata, store)
-    return Chunk(node.node_id, _text(node), metadata, vector, outline, provenance)
+    is_with_metadata = vector is not None or (embeds_metadata and not foreign)
+    embed_as = node.get_content(MetadataMode.EMBED) if is_with_metadata else None
+    return Chunk(node.node_id, _text(node), metadata, vector, outline, provenance, embed_as)
 
 
 def _outline(node: Any) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """LlamaIndex's vector store interface, on top of `Store`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NoReturn
 
 from llama_index.core.base.embeddings.base import BaseEmbedding
-from llama_index.core.schema import BaseNode
+from llama_index.core.schema import BaseNode, TransformComponent
 from llama_index.core.vector_stores.types import (
     BasePydanticVectorStore,
     VectorStoreQuery,
@@ -16,7 +16,8 @@ from llamaindex_ntk._embedding import embedder_for
 from llamaindex_ntk._filters import Filters, to_filter
 from llamaindex_ntk._nodes import to_chunk, to_node
 from llamaindex_ntk._queries import QueryOptions, find_arguments
-from ntk_core import Rerank, Results, SearchMode, Store, Subject
+from llamaindex_ntk._transforming import to_be_transformed
+from ntk_core import Rerank, Results, SearchMode, Store, Subject, SyncReport
 from ntk_core.adapter import (
     SOURCE_KEY,
     AuditHook,
@@ -135,6 +136,55 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         """The async form of `add`, with the same arguments, result and errors."""
         check_keywords(unknown, "option", ("subject",))
         return await self.aadd(nodes, subject=subject)
+
+    def sync(
+        self,
+        documents: Iterable[BaseNode],
+        *,
+        delete_missing: bool,
+        where: Filters | None = None,
+        dry_run: bool = False,
+        transformations: Sequence[TransformComponent] | None = None,
+    ) -> SyncReport:
+        """Make the store match these documents. Only new text is embedded.
+
+        `help(Store.sync)` has the order of its steps, and its errors. Readers make new ids on
+        each run, so give the store a `source_key` such as "file_path" to keep documents' names.
+
+        Args:
+            documents: From a list or a stream. Nodes that are already split are taken as they are.
+            delete_missing: Whether to delete the stored documents that are not in the input.
+            where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            dry_run: Only report what would happen.
+            transformations: `Settings.transformations` by default. They run on each new or edited
+                document apart, with its permissions taken out. An embedding model among them is
+                used in place of the store's.
+
+        Returns:
+            The sources, by what became of them, and how many strings were embedded.
+
+        Example:
+            >>> store.sync(reader.load_data(), transformations=[splitter], delete_missing=True)
+        """
+        store, items = to_be_transformed(self, documents, transformations)
+        return Store.sync(
+            store, items, delete_missing=delete_missing, where=to_filter(where), dry_run=dry_run
+        )
+
+    async def async_sync(
+        self,
+        documents: Iterable[BaseNode],
+        *,
+        delete_missing: bool,
+        where: Filters | None = None,
+        dry_run: bool = False,
+        transformations: Sequence[TransformComponent] | None = None,
+    ) -> SyncReport:
+        """The async form of `sync`, with the same arguments, result and errors."""
+        store, items = to_be_transformed(self, documents, transformations)
+        return await Store.async_sync(
+            store, items, delete_missing=delete_missing, where=to_filter(where), dry_run=dry_run
+        )
 
     def delete(self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never) -> None:
         """Delete all nodes of a source document. An unknown id is ignored.

@@ -52,6 +52,7 @@ from ntk_core._store.store import Store
 from ntk_core._tuning.evaluate import LabelledQuery, evaluate
 from ntk_core._tuning.train import TrainedReranker, train_reranker
 from ntk_core._write.copy import copy_collection
+from ntk_core._write.sync.report import SyncReport
 
 __version__ = "0.2.0"
 
@@ -109,6 +110,7 @@ __all__ = [
     "Store",
     "Subject",
     "SubjectConflictError",
+    "SyncReport",
     "TenantAuthorizer",
     "TrainedReranker",
     "UnknownColumnError",

@@ -17,7 +17,8 @@ from ntk_core._access.traits import key_names
 from ntk_core._checks import chunk_id, chunk_ids, is_many, number, one_of, whole_number
 from ntk_core._data.chunks import Chunk, Hit, Provenance
 from ntk_core._data.metadata import OWNER, plain
-from ntk_core._data.names import ACL_KEYS
+from ntk_core._data.names import ACL_KEYS, ALLOW_LISTS, FOLDER_KEYS
+from ntk_core._data.rows import digest
 from ntk_core._data.vectors import Embedder, Vector
 from ntk_core._errors import OptionError, needs_extra, show, wrap_errors
 from ntk_core._filters import AnySpelling
@@ -41,9 +42,12 @@ from ntk_core._store.options import Uri, arguments
 from ntk_core._store.store import Ids, Store
 from ntk_core._write.drafts import zip_columns
 from ntk_core._write.nodes import SOURCE_KEY, node_outline, quotes_neighbours
+from ntk_core._write.sync.survey import Unsplit
 
 __all__ = [
     "ACL_KEYS",
+    "ALLOW_LISTS",
+    "FOLDER_KEYS",
     "LOADER_KEYS",
     "MODEL",
     "NESTING",
@@ -59,6 +63,7 @@ __all__ = [
     "Provenance",
     "SearchOptions",
     "TuningOptions",
+    "Unsplit",
     "Uri",
     "agreed_subject",
     "arguments",
@@ -68,6 +73,7 @@ __all__ = [
     "check_option_names",
     "chunk_id",
     "chunk_ids",
+    "digest",
     "embed_locally",
     "embed_query",
     "holds_permissions",
@@ -124,9 +130,7 @@ def with_embedder(store: AnyStore, embedder: Embedder) -> AnyStore:
 
 def holds_permissions(store: AnyStore, key: str) -> bool:
     """Whether this key belongs in no prompt and no embedding."""
-    policy = store._setup.policy
-    is_for_function = policy.permissions_from is not None and looks_like_permissions(key)
-    return key in policy.hidden_keys or key == OWNER or is_for_function
+    return key == OWNER or store._setup.policy.hides(key)
 
 
 def screened(store: AnyStore, chunks: Sequence[Chunk]) -> Flow[list[Hit]]:

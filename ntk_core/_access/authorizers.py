@@ -8,12 +8,12 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 
 from ntk_core._access.lists import granted_filter, is_denied, is_granted, not_denied_filter
-from ntk_core._access.subject import Subject
+from ntk_core._access.subject import Subject, identity_of
 from ntk_core._access.traits import AuthorizerTraits, key_names, kind, traits_of_keys
 from ntk_core._checks import is_many, is_text
 from ntk_core._data.chunks import Hit
 from ntk_core._data.metadata import plain
-from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._data.names import ACL_KEYS, ALLOW_LISTS, DENIALS, GRANTS
 from ntk_core._errors import AuthorizerError, OptionError, show, wrap_errors
 from ntk_core._filters import NOTHING, And, Filter, In
 from ntk_core._flow import Flow, wait_on_user
@@ -68,12 +68,12 @@ class MetadataACLAuthorizer(Authorizer):
         ]
 
     def filter_for(self, subject: Subject) -> Filter:
-        who = subject.id, subject.groups
-        return And(granted_filter(*who), not_denied_filter(*who))
+        who = identity_of(subject)
+        return And(granted_filter(who), not_denied_filter(who))
 
     @property
     def traits(self) -> AuthorizerTraits:
-        traits = replace(super().traits, required=tuple(frozenset([key]) for key in GRANTS))
+        traits = replace(super().traits, required=tuple(frozenset([key]) for key in ALLOW_LISTS))
         if type(self) is not MetadataACLAuthorizer:  # a subclass may check more than it filters
             return traits
         return replace(traits, kind="acl", own_lists=ACL_KEYS, is_exact=True)

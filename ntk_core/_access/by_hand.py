@@ -10,7 +10,7 @@ from ntk_core._access.in_force import in_force, metadata_in_force
 from ntk_core._access.lists import among, joined, list_in, without
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Change, Changes, Edits, Target
-from ntk_core._data.names import DENIALS, GRANTS
+from ntk_core._data.names import ALLOW_LISTS, DENIALS, GRANTS, INHERITS
 from ntk_core._data.rows import Row
 from ntk_core._errors import InvalidPermissionsError, MissingPermissionsError, show
 
@@ -68,6 +68,7 @@ def changes_for(
             dropped |= {one.id: one for one in earlier}
         else:
             _refuse_half_a_share(command, covered, changes, policy)
+            _refuse_half_a_revocation(command, covered, changes)
             blank = replace(blank, before=distinct_permissions(covered, policy))
             made = list(_made(command, blank, covered, changes, earlier, policy))
             for old in earlier:
@@ -139,7 +140,9 @@ def _made(
             before = [one for old in olds if not old.is_outdated for one in old.before]
             before = [*change.before, *(one for one in before if one not in change.before)]
             names = (
-                joined(named_now(key), *(old.taken_out for old in olds)) if key in GRANTS else ()
+                joined(named_now(key), *(old.taken_out for old in olds))
+                if key in ALLOW_LISTS
+                else ()
             )
             taken_out = without(key, names, value) if names else ()
             yield replace(change, before=tuple(before), taken_out=tuple(taken_out))
@@ -159,6 +162,19 @@ def _what_is_left(old: Change, made: Sequence[Change]) -> Change | None:
         elif old.verb != "set" and not without(old.key, old.value, new.value):
             return None
     return old
+
+
+def _refuse_half_a_revocation(command: Command, rows: Sequence[Row], changes: Changes) -> None:
+    named = command.permissions.keys()
+    if command.verb != "set" or named.isdisjoint(GRANTS) or INHERITS in named:
+        return
+    for row in rows:
+        force = in_force(row, changes.on(row))
+        if any(one.get(INHERITS) for one in force.both or [{**row.metadata, **force.changed}]):
+            raise InvalidPermissionsError(
+                f"{show(row.id)} inherits from a folder, whose readers would keep their access. "
+                f"Name {INHERITS} too: [] cuts it off."
+            )
 
 
 def _refuse_half_a_share(

@@ -11,7 +11,7 @@ from ntk_core._access.lists import joined, list_in, narrowest, same_grants
 from ntk_core._access.loaders import lookalike_in
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
-from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._data.names import ALLOW_LISTS, DENIALS, FOLDER_KEYS, GRANTS, LISTS, RESTRICTIONS
 from ntk_core._data.rows import NEVER_SAID, Row
 from ntk_core._errors import (
     ForbiddenError,
@@ -61,13 +61,11 @@ def _permissions(
     if given.is_read_back:
         if old is None or not _is_as_in_force(said, old, stored.changes):
             return dict(said), NEVER_SAID
-        lists = {key: old.metadata[key] for key in ACL_KEYS if key in old.metadata}
-        return {key: said[key] for key in said.keys() - ACL_KEYS} | lists, old.origin.said
-    if (
-        chunk.owner is not None
-    ):  # an upload that was read from a store, and is private unless shared
+        lists = {key: old.metadata[key] for key in LISTS if key in old.metadata}
+        return {key: said[key] for key in said.keys() - LISTS} | lists, old.origin.said
+    if chunk.owner is not None:  # an upload that was read from a store: private unless shared
         return dict(said), chunk.origin.said
-    if old is not None and old.owner is not None and said.keys() <= set(DENIALS):
+    if old is not None and old.owner is not None and said.keys() <= RESTRICTIONS:
         raise MissingPermissionsError(_AN_UPLOAD)
     if said and policy.traits.is_complete(said):
         return _unclaimed_lists(said, old, policy) | said, chunk.origin.said
@@ -75,8 +73,8 @@ def _permissions(
         raise MissingPermissionsError(_AN_UPLOAD)
 
     earlier, when = _earlier_permissions(chunk, said, stored, policy)
-    if any(key in said for key in GRANTS):
-        earlier = {key: value for key, value in earlier.items() if key not in GRANTS}
+    if any(key in said for key in ALLOW_LISTS):
+        earlier = {key: value for key, value in earlier.items() if key not in ALLOW_LISTS}
     filled = {**earlier, **said}
     if not policy.traits.is_complete(filled):
         keys = ", ".join(key for key in policy.traits.keys if key not in DENIALS)
@@ -84,7 +82,7 @@ def _permissions(
             f"Its metadata does not say who may read it ({keys}). Add that, where an empty "
             "list means nobody, or give the store default_permissions."
         )
-    return filled, when if said.keys().isdisjoint(ACL_KEYS) else chunk.origin.said
+    return filled, when if said.keys().isdisjoint(LISTS) else chunk.origin.said
 
 
 _AN_UPLOAD = (
@@ -131,7 +129,7 @@ def _earlier_permissions(
     others = {key: value for key, value in chunk.metadata.items() if key not in policy.hidden_keys}
     if (
         policy.defaults is not None
-        and said.keys().isdisjoint(GRANTS)
+        and said.keys().isdisjoint(ALLOW_LISTS)
         and (key := lookalike_in(others))
     ):
         raise InvalidPermissionsError(
@@ -148,13 +146,14 @@ def _narrowest_of(each: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     return {
         key: value
         for key, value in merged.items()
-        if key in ACL_KEYS or all(one.get(key) == value for one in each)
+        if key in LISTS or key in RESTRICTIONS or all(one.get(key) == value for one in each)
     }
 
 
 def _unclaimed_lists(said: Mapping[str, Any], old: Row | None, policy: Policy) -> dict[str, Any]:
     """Lists that are no keys of the authorizer outlast a write that does not mention them."""
     lists = policy.enforced_lists.difference(policy.traits.keys)
+    lists = lists.union(FOLDER_KEYS) if lists.issuperset(GRANTS) else lists
     if old is None or not lists.isdisjoint(said):
         return {}
     return {key: names for key, names in old.metadata.items() if key in lists}

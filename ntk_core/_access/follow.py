@@ -30,6 +30,8 @@ class Write:
     removed: Sequence[Row] = ()
     is_replacement: bool = False
     """`written` is all that takes the place of `removed`, even if their sources differ."""
+    is_by_document: bool = False
+    """It replaces many documents at once, each by its own new chunks."""
 
 
 def follow(write: Write, changes: Changes, policy: Policy) -> Edits:
@@ -103,6 +105,8 @@ class _Follower:
             change = self._now[id]
             if change.verb != "set" or not self._sees_all_of(change):
                 continue
+            if any(row.origin.is_interim for row in rows):  # which is not what ingest said
+                continue
             is_replaced = [
                 row.id in self._leaving
                 or (bool(row.origin.source) and (row.origin.source, row.origin.text) in new_texts)
@@ -138,7 +142,7 @@ class _Follower:
             ):
                 continue
             heirs = [self._written[row.id] for row in leaving if row.id in self._written]
-            if self._write.is_replacement:
+            if self._write.is_replacement and not self._write.is_by_document:
                 heirs = list(self._write.written)
                 if change.target.chunk:
                     same = [row for row in heirs if row.text == leaving[0].text]

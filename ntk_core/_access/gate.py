@@ -2,23 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from ntk_core._access.authorizers import filter_of, verdicts
+from ntk_core._access.folders import Reach, as_lists, reach_of, with_folders
 from ntk_core._access.given import ListInForce
 from ntk_core._access.in_force import in_force
-from ntk_core._access.lists import is_denied, is_granted, not_denied_filter
+from ntk_core._access.lists import is_denied, is_granted, list_in, not_denied_filter
 from ntk_core._access.policy import HiddenKeys, Policy
-from ntk_core._access.subject import Reader, Subject, Unrestricted
+from ntk_core._access.subject import Reader, Subject, Unrestricted, identity_of
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Hit
+from ntk_core._data.folders import Folders
 from ntk_core._data.metadata import OWNER
-from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._data.names import ACL_KEYS, DENIALS, FOLDER_KEYS, GRANTS, INHERITS, LISTS
 from ntk_core._data.records import BOTH, INEXACT, InForce
-from ntk_core._data.rows import Row
+from ntk_core._data.rows import Row, digest
 from ntk_core._filters import EVERYTHING, And, Filter, In, Or
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.errors import ReplacedError
 from ntk_core._milvus.layout import Layout
 
 
@@ -32,6 +36,8 @@ class Gate:
         self.subject = reader if isinstance(reader, Subject) else None
         self.is_exact = self.subject is None or policy.traits.is_exact
         self.dropped = 0
+        self._filtered_under: dict[Collection, Folders] = {}
+        self._has_judged: set[Collection] = set()
         self._hides = hides_permissions and self.subject is not None
         self.hidden = HiddenKeys(policy.hidden_keys) if self._hides else HiddenKeys()
 
@@ -42,7 +48,7 @@ class Gate:
             self.hidden = HiddenKeys(self.policy.hidden_keys, and_lookalikes=True)
         return layout
 
-    def filter(self) -> Flow[Filter]:
+    def filter(self, collection: Collection) -> Flow[Filter]:
         """What Milvus applies inside the search. It saves work; it is not trusted."""
         policy, subject = self.policy, self.reader
         if subject is Unrestricted.READER:
@@ -53,19 +59,29 @@ class Gate:
             allowed = yield from wait(filter_of, policy.authorizer, subject)
         if allowed is None:
             return EVERYTHING
+        folders = self._filtered_under[collection] = collection.folders
+        reach = reach_of(folders, policy.tenant_of(subject.attributes), subject)
         owned: Filter = In(OWNER, policy.owner_mark(subject))
         if any(key in policy.keys for key in DENIALS):
-            owned = And(owned, not_denied_filter(subject.id, subject.groups))
-        if not self.is_exact:  # its filter knows nothing of rows with two sets of lists
-            owned = Or(owned, In(INEXACT, BOTH[0]))
-        return Or(allowed, owned)
+            owned = And(owned, not_denied_filter(identity_of(subject)))
+        if not self.is_exact:  # its filter knows nothing of folders, or of two sets of lists
+            owned = Or(owned, reach.lets_in, In(INEXACT, BOTH[0]))
+        return Or(with_folders(allowed, reach, subject), owned)
 
     def admit(self, collection: Collection, layout: Layout, rows: Sequence[Row]) -> Flow[list[Hit]]:
         """The rows that the reader may read, judged on what is stored and on fresh changes."""
         changes = yield from collection.changes_for_reading(layout, rows)
-        return (yield from self.admit_under(changes, rows))
+        folders, is_first = collection.folders, collection not in self._has_judged
+        self._has_judged.add(collection)
+        if is_first and self._filtered_under.get(collection, folders) is not folders:
+            raise ReplacedError("The folders have changed since the filter was made.")
+        if self.subject and not collection.has_one_writer:
+            rows = list(filter(_is_of_one_write, rows))
+        return (yield from self.admit_under(changes, folders, rows))
 
-    def admit_under(self, changes: Changes, rows: Sequence[Row]) -> Flow[list[Hit]]:
+    def admit_under(
+        self, changes: Changes, folders: Folders, rows: Sequence[Row]
+    ) -> Flow[list[Hit]]:
         forces = [in_force(row, changes.on(row)) for row in rows]
         hits = [_hit(row, _shown(row, force)) for row, force in zip(rows, forces, strict=True)]
         if self.reader is Unrestricted.READER:
@@ -80,7 +96,7 @@ class Gate:
                 for i, force in enumerate(forces)
                 if allowed[i] and (force.both or side == 0)
             }
-            answers = yield from may_read(self.policy, self.reader, list(sides.values()))
+            answers = yield from may_read(self.policy, self.reader, folders, list(sides.values()))
             for i, answer in zip(sides, answers, strict=True):
                 allowed[i] = answer
         admitted = [hit for hit, yes in zip(hits, allowed, strict=True) if yes]
@@ -98,18 +114,40 @@ class Gate:
         return Hit(hit.id, hit.text, score, metadata, scores, hit.vector, hit.attachment, owner)
 
 
-def may_read(policy: Policy, subject: Subject, hits: Sequence[Hit]) -> Flow[list[bool]]:
+def may_read(
+    policy: Policy, subject: Subject, folders: Folders, hits: Sequence[Hit]
+) -> Flow[list[bool]]:
     """An owner reads their own upload, and nobody else does until it is shared."""
+    judged = [as_judged(policy, subject, folders, hit) for hit in hits]
     if not policy.enforced_lists and all(hit.owner is None for hit in hits):
-        return (yield from verdicts(policy.authorizer, subject, hits))
-    asked = [hit for hit in hits if _is_for_the_authorizer(policy, subject, hit)]
-    answers = yield from verdicts(policy.authorizer, subject, asked)
-    granted = {id(hit) for hit, allowed in zip(asked, answers, strict=True) if allowed}
+        return (yield from verdicts(policy.authorizer, subject, judged))
+    asked = {
+        i: one
+        for i, one in enumerate(judged)
+        if not is_private(policy, hits[i]) and passes_enforced_lists(policy, subject, one.metadata)
+    }
+    answers = yield from verdicts(policy.authorizer, subject, list(asked.values()))
+    granted = {i for i, allowed in zip(asked, answers, strict=True) if allowed}
     mark = policy.owner_mark(subject)
     return [
-        id(hit) in granted or (hit.owner == mark and not is_denied(subject, hit.metadata))
-        for hit in hits
+        i in granted or (hit.owner == mark and not is_denied(subject, hit.metadata))
+        for i, hit in enumerate(hits)
     ]
+
+
+def as_judged(policy: Policy, subject: Subject, folders: Folders, hit: Hit) -> Hit:
+    """The hit as the authorizer sees it, with its folders and expiry put into its lists."""
+    if hit.metadata.keys().isdisjoint(FOLDER_KEYS):
+        return hit
+    metadata = as_lists(hit.metadata, reach_for(policy, subject, folders, hit), subject)
+    return replace(hit, metadata=metadata)
+
+
+def reach_for(policy: Policy, subject: Subject, folders: Folders, hit: Hit) -> Reach:
+    tenant = policy.tenant_of(subject.attributes)
+    if policy.tenant_of(hit.metadata) != tenant:  # another tenant's folders let no outsider in
+        return Reach(denying=frozenset(list_in(hit.metadata, INHERITS)))
+    return reach_of(folders, tenant, subject)
 
 
 def is_private(policy: Policy, hit: Hit) -> bool:
@@ -125,8 +163,9 @@ def passes_enforced_lists(policy: Policy, subject: Subject, metadata: Mapping[st
     return not is_denied(subject, metadata, lists.intersection(DENIALS))
 
 
-def _is_for_the_authorizer(policy: Policy, subject: Subject, hit: Hit) -> bool:
-    return not is_private(policy, hit) and passes_enforced_lists(policy, subject, hit.metadata)
+def _is_of_one_write(row: Row) -> bool:
+    """An update of metadata that races with a rewrite can pair old permissions with new text."""
+    return not (row.text and row.origin.text) or digest(row.text) == row.origin.text
 
 
 def _shown(row: Row, force: InForce) -> dict[str, Any]:
@@ -136,7 +175,7 @@ def _shown(row: Row, force: InForce) -> dict[str, Any]:
     shown = row.metadata | {
         k: v if k in ACL_KEYS else deepcopy(v) for k, v in force.changed.items()
     }
-    return shown | {k: ListInForce(shown[k]) for k in ACL_KEYS if type(shown.get(k)) is list}
+    return shown | {k: ListInForce(shown[k]) for k in LISTS if type(shown.get(k)) is list}
 
 
 def _hit(row: Row, metadata: dict[str, Any]) -> Hit:

@@ -1,29 +1,43 @@
 """Permissions as a caller wrote them, checked and cleaned."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
+from ntk_core import _limits
 from ntk_core._access.authorizers import tenant_name
 from ntk_core._access.lists import narrowest
 from ntk_core._access.loaders import LOADER_KEYS, loaders_lists
 from ntk_core._access.policy import Policy
 from ntk_core._checks import is_many, is_text, known_keys
+from ntk_core._data.folders import expiry
 from ntk_core._data.metadata import from_json, to_json
 from ntk_core._data.names import (
     ACL_KEYS,
+    ALLOW_LISTS,
     DENIALS,
     EVERYONE,
+    FOLDER_KEYS,
     GRANTS,
+    INHERITS,
+    LISTS,
+    REQUIRES,
+    RESTRICTIONS,
+    UNTIL,
     is_json,
     looks_like_several,
     loose,
     trimmed,
 )
+from ntk_core._data.times import looks_like_a_date
 from ntk_core._errors import InvalidPermissionsError, MissingPermissionsError, show, wrap_errors
+
+_OUR_KEYS = ACL_KEYS.union(FOLDER_KEYS)
 
 
 class ListInForce(list[str]):
@@ -46,17 +60,17 @@ class Given:
 
 def given_permissions(policy: Policy, metadata: Mapping[str, Any]) -> Given:
     """What a chunk's metadata says about who may read it: in our keys, or in a loader's."""
-    lists = [metadata[key] for key in ACL_KEYS if key in metadata]
+    lists = [metadata[key] for key in LISTS if key in metadata]
     is_read_back = bool(lists) and all(type(v) is ListInForce and v == v.as_read for v in lists)
     found = _cleaned(
-        policy, {k: v for k, v in metadata.items() if k in policy.keys or k in ACL_KEYS}
+        policy, {k: v for k, v in metadata.items() if k in policy.keys or k in _OUR_KEYS}
     )
     if policy.permissions_from is None:
         refuse_misspelt_keys(policy, metadata)
     else:
         found = _with_those_of_the_function(policy, metadata, found)
     is_for_authorizer = not LOADER_KEYS.isdisjoint(policy.traits.keys)
-    if found.keys().isdisjoint(GRANTS) and not is_for_authorizer:
+    if found.keys().isdisjoint(ALLOW_LISTS) and not is_for_authorizer:
         found |= _cleaned(policy, loaders_lists(metadata))
     return Given(found, is_read_back)
 
@@ -72,10 +86,10 @@ def _with_those_of_the_function(
     if answer is None or answer == {}:
         return own
     made = clean_permissions(policy, answer)
-    both = narrowest(own, made)
-    if own.keys().isdisjoint(GRANTS) or made.keys().isdisjoint(GRANTS):  # nothing to have in common
-        both |= {key: names for key, names in (own | made).items() if key in GRANTS}
-    return both
+    if own.keys().isdisjoint(ALLOW_LISTS) or made.keys().isdisjoint(ALLOW_LISTS):
+        only_lists = {key: names for key, names in (own | made).items() if key in ALLOW_LISTS}
+        return narrowest(own | only_lists, made | only_lists)
+    return narrowest(own, made)
 
 
 class _Watched(dict[str, Any]):
@@ -107,6 +121,10 @@ def _cleaned(policy: Policy, permissions: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in permissions.items():
         if key in ACL_KEYS:
             value = _clean_names(key, value)
+        elif key in (INHERITS, REQUIRES):
+            value = _clean_folders(key, value)
+        elif key == UNTIL:
+            value = _clean_time(value)
         elif key in policy.traits.tenant_keys and (value := tenant_name(value)) is None:
             raise InvalidPermissionsError(f"{key} must be one non-empty string or integer.")
         else:  # as it will be read back, so that the two can be compared
@@ -123,10 +141,10 @@ def _cleaned(policy: Policy, permissions: Mapping[str, Any]) -> dict[str, Any]:
 
 def _changes_nothing(policy: Policy, key: str, names: list[str]) -> bool:
     """Whether a list that nothing enforces could keep nobody out."""
-    if key in DENIALS:
+    if key in RESTRICTIONS:
         return not names
     has_other_list = any(other in policy.keys for other in GRANTS)
-    return EVERYONE in names or (has_other_list and not names)
+    return (key in GRANTS and EVERYONE in names) or (has_other_list and not names)
 
 
 def _clean_names(key: str, value: Any) -> list[str]:
@@ -156,6 +174,39 @@ def _clean_name(key: str, given: str) -> str:
     if loose(name) == EVERYONE and key != "allowed_groups":
         raise InvalidPermissionsError(f"'*' means everyone in allowed_groups alone, not in {key}.")
     return name
+
+
+def _clean_folders(key: str, value: Any) -> list[str]:
+    if isinstance(value, str) and is_json(value):
+        raise InvalidPermissionsError(f"{key} holds JSON text in place of names. Parse it first.")
+    given = value if is_many(value) and isinstance(value, Collection) else [value]
+    return list(dict.fromkeys(map(folder_name, given)))
+
+
+def folder_name(given: Any) -> str:
+    """A file system may spell one name in either Unicode form."""
+    if not is_text(given) or not (
+        name := unicodedata.normalize("NFC", trimmed(str.__str__(given)))
+    ):
+        raise InvalidPermissionsError(
+            f"A folder's name must be a string that is not blank; got {show(given)}. Convert a "
+            "path or a number with str()."
+        )
+    _limits.at_most(_limits.KEY_CHARACTERS, len(name), "Characters in a folder's name")
+    return name
+
+
+def _clean_time(given: Any) -> Any:
+    # A missing value of NumPy or pandas is more likely a date that was not parsed than "never".
+    value = from_json(to_json({UNTIL: given}))[UNTIL]
+    if given is not None and (
+        not math.isfinite(expiry({UNTIL: value})) or looks_like_a_date(value)
+    ):
+        raise InvalidPermissionsError(
+            f"{UNTIL} must be a datetime, a date, ISO 8601 text such as '2027-01-31T17:00Z', epoch "
+            f"seconds, or None for no end; got {show(given)}."
+        )
+    return value
 
 
 def refuse_misspelt_keys(policy: Policy, metadata: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ from ntk_core._access.lists import (
     without,
 )
 from ntk_core._data.changes import Change, Changes
-from ntk_core._data.names import DENIALS, GRANTS, names_in
+from ntk_core._data.names import ALLOW_LISTS, DENIALS, INHERITS, names_in
 from ntk_core._data.records import UNCHANGED, InForce
 from ntk_core._data.rows import NEVER_SAID, Row
 
@@ -34,7 +34,7 @@ def in_force(row: Row, changes: Sequence[Change]) -> InForce:
     for key, on_key in by_key.items():
         if key in DENIALS:
             by_hand[key] = otherwise[key] = _deny_list(row, key, on_key)
-        elif key in GRANTS:
+        elif key in ALLOW_LISTS:
             by_hand[key], otherwise[key] = _allow_lists(row, key, on_key)
         else:
             _set_other_key(row, on_key, by_hand, otherwise)
@@ -65,7 +65,7 @@ def repeats_the_old(change: Change, row: Row) -> bool:
         return False
     if row.origin.said == NEVER_SAID:
         return True
-    if change.key in GRANTS:
+    if change.key in ALLOW_LISTS:
         return any(same_grants(before, row.metadata) for before in change.before)
     old_values = (before.get(change.key) for before in change.before)
     return row.metadata.get(change.key) in (*old_values, change.value)
@@ -124,15 +124,20 @@ def _set_other_key(
 
 def _both(row: Row, by_hand: dict[str, Any], otherwise: dict[str, Any]) -> InForce:
     first, second = row.metadata | by_hand, row.metadata | otherwise
-    shown = by_hand | (common(first, second) if not by_hand.keys().isdisjoint(GRANTS) else {})
-    one_says_it = same_grants(shown, first) or same_grants(shown, second)
-    if (one_says_it or by_hand.keys().isdisjoint(GRANTS)) and _same_but_for_lists(first, second):
+    shown = by_hand | (common(first, second) if not by_hand.keys().isdisjoint(ALLOW_LISTS) else {})
+    one_says_it = any(same_grants(row.metadata | shown, one) for one in (first, second))
+    # Each side's folders bring denials of their own, so neither can stand for the other.
+    if (
+        one_says_it
+        and same_grants(first, second, [INHERITS])
+        and _same_but_for_lists(first, second)
+    ):
         return InForce(shown)
     return InForce(shown, (first, second))
 
 
 def _same_but_for_lists(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
     return all(
-        key in GRANTS or (key in second and (value is second[key] or value == second[key]))
+        key in ALLOW_LISTS or (key in second and (value is second[key] or value == second[key]))
         for key, value in first.items()
     )

@@ -17,7 +17,7 @@ class OPAAuthorizer(FunctionAuthorizer):
 
     `url` names a rule that yields the ids of the readable chunks. Its input is
     `{"subject": {id, groups, attributes}, "chunks": [{id, metadata}]}`, where the metadata holds
-    `keys` and nothing else. Text is never sent.
+    `keys` and nothing else. A subject with `aliases` has those too. Text is never sent.
 
     Args:
         url: The rule's address, such as `http://localhost:8181/v1/data/ntk/readable`.
@@ -50,6 +50,7 @@ class OPAAuthorizer(FunctionAuthorizer):
 
     def _ask(self, subject: Subject, hits: Sequence[Hit]) -> list[bool]:
         who = {"id": subject.id, "groups": sorted(subject.groups)}
+        who |= {"aliases": sorted(subject.aliases)} if subject.aliases else {}
         chunks = [
             {"id": h.id, "metadata": {k: plain(v) for k, v in h.metadata.items() if k in self.keys}}
             for h in hits

@@ -10,7 +10,8 @@ from ntk_core._access.authorizers import Authorizer, tenant_name
 from ntk_core._access.loaders import LOADER_KEYS, looks_like_permissions
 from ntk_core._access.subject import Subject
 from ntk_core._access.traits import AuthorizerTraits
-from ntk_core._data.names import ACL_KEYS, DENIALS, GRANTS
+from ntk_core._data.folders import Tenant
+from ntk_core._data.names import ACL_KEYS, ALLOW_LISTS, DENIALS, FOLDER_KEYS, GRANTS, RESTRICTIONS
 
 PermissionsFrom: TypeAlias = Callable[[Mapping[str, Any]], Mapping[str, Any] | None]
 
@@ -28,7 +29,9 @@ class Policy:
     @cached_property
     def keys(self) -> tuple[str, ...]:
         """Those that may hold a chunk's permissions."""
-        return tuple(dict.fromkeys((*self.traits.keys, *sorted(self.enforced_lists))))
+        keys = (*self.traits.keys, *sorted(self.enforced_lists))
+        # The gate turns folders and expiry into grants and denials, so it needs those.
+        return tuple(dict.fromkeys((*keys, *(FOLDER_KEYS if DENIALS[0] in keys else ()))))
 
     @cached_property
     def enforced_lists(self) -> frozenset[str]:
@@ -41,7 +44,12 @@ class Policy:
     @cached_property
     def hidden_keys(self) -> frozenset[str]:
         """Access lists name people under any authorizer, so subjects never see those either."""
-        return ACL_KEYS.union(self.traits.keys, LOADER_KEYS)
+        return ACL_KEYS.union(self.traits.keys, LOADER_KEYS, FOLDER_KEYS)
+
+    def hides(self, key: str) -> bool:
+        """Whether a key holds permissions, or `permissions_from` may take it to."""
+        is_for_function = self.permissions_from is not None and looks_like_permissions(key)
+        return key in self.hidden_keys or is_for_function
 
     def permissions_in(self, metadata: Mapping[str, Any]) -> dict[str, Any]:
         return {key: metadata[key] for key in self.keys if key in metadata}
@@ -49,15 +57,18 @@ class Policy:
     def tenants_in(self, metadata: Mapping[str, Any]) -> dict[str, Any]:
         return {key: metadata[key] for key in self.traits.tenant_keys if key in metadata}
 
+    def tenant_of(self, values: Mapping[str, Any]) -> Tenant:
+        """From a chunk's metadata, or a subject's attributes."""
+        return tuple(tenant_name(values.get(key)) for key in self.traits.tenant_keys)
+
     def owner_mark(self, subject: Subject) -> str:
         """The stored owner. Two tenants may each have an "admin", so the tenant is part of it."""
-        tenants = (tenant_name(subject.attributes.get(key)) for key in self.traits.tenant_keys)
-        return json.dumps([subject.id, *tenants])
+        return json.dumps([subject.id, *self.tenant_of(subject.attributes)])
 
     def shares(self, permissions: Mapping[str, Any]) -> bool:
         """Whether these open an upload to anyone. A denial, or an empty list, does not."""
         return any(
-            key not in DENIALS and not (key in GRANTS and not permissions[key])
+            key not in RESTRICTIONS and not (key in ALLOW_LISTS and not permissions[key])
             for key in self.keys
             if key in permissions
         )

@@ -5,12 +5,22 @@ from copy import deepcopy
 from enum import Enum
 from itertools import islice
 from types import MappingProxyType
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from ntk_core import _limits
+from ntk_core._access import claims as token
 from ntk_core._checks import is_many, is_text
 from ntk_core._data.names import EVERYONE, is_json, looks_like_several
 from ntk_core._errors import MissingSubjectError, OptionError, SubjectConflictError
+
+
+class Identity(NamedTuple):
+    """All of a subject that access lists are compared with."""
+
+    users: frozenset[str]
+    groups: frozenset[str]
+    unproven: frozenset[str]
+    """Names that the user may have. They count for denials alone."""
 
 
 class Subject:
@@ -20,6 +30,7 @@ class Subject:
         id: The name that `allowed_users` and `denied_users` are compared with.
         groups: One group, or a list of them.
         attributes: Anything else that an authorizer reads, such as `{"tenant": "acme"}`.
+        aliases: Other names of the same user, such as an e-mail address. They own no uploads.
 
     Raises:
         OptionError: A name is blank or "*", or one string looks like several groups.
@@ -29,30 +40,22 @@ class Subject:
     """
 
     # Not a dataclass, and without a `__dict__`: tracers dump those, and groups belong in no trace.
-    __slots__ = ("attributes", "groups", "id")
+    __slots__ = ("_unproven", "aliases", "attributes", "groups", "id")
     id: str
     groups: frozenset[str]
     attributes: Mapping[str, Any]
+    aliases: frozenset[str]
+    _unproven: frozenset[str]
 
     def __init__(
         self,
         id: str,
         groups: str | Iterable[str] = (),
         attributes: Mapping[str, Any] | None = None,
+        aliases: str | Iterable[str] = (),
     ) -> None:
-        names: list[Any] = list(islice(groups, _limits.GROUPS + 1)) if is_many(groups) else [groups]
-        _limits.at_most(_limits.GROUPS, len(names), "A subject's groups")
-        if not all(is_text(name) and name not in ("", EVERYONE) for name in (id, *names)):
-            raise OptionError(
-                "A subject's id and each of its groups must be a non-empty string other than '*'. "
-                "Convert a numeric id with str()."
-            )
-        is_unsplit = isinstance(groups, str) and looks_like_several(groups, of_groups=True)
-        if is_unsplit or any(is_json(name) for name in names if "[" in name or "{" in name):
-            raise OptionError(
-                "groups is one string that looks like several, or holds JSON text, so no list "
-                "would match it. Pass a list of names. Inside a list, a comma is part of the name."
-            )
+        if not _is_a_name(id):
+            raise OptionError(_NOT_A_NAME)
         if not isinstance(attributes, Mapping | None):
             raise OptionError("A subject's attributes must be a dict.")
         # Arrays become lists, so that two subjects can be compared.
@@ -61,8 +64,53 @@ class Subject:
             for k, v in (attributes or {}).items()
         }
         object.__setattr__(self, "id", str.__str__(id))
-        object.__setattr__(self, "groups", frozenset(map(str.__str__, names)))
+        object.__setattr__(self, "groups", _names(groups, "groups"))
         object.__setattr__(self, "attributes", MappingProxyType(deepcopy(own)))
+        object.__setattr__(self, "aliases", _names(aliases, "aliases") - {id})
+        self.__setstate__(frozenset())
+
+    @staticmethod
+    def from_claims(
+        claims: Mapping[str, Any],
+        id_claim: str = "sub",
+        groups_claim: str = "groups",
+        parents: token.Parents | None = None,
+        *,
+        attributes: Mapping[str, Any] | None = None,
+    ) -> "Subject":
+        """Make a subject from the claims of an OpenID Connect token that you have verified.
+
+        The e-mail address always counts for deny lists. It is an alias, and so counts for allow
+        lists too, only if `email_verified` is True.
+
+        Args:
+            claims: The token's claims.
+            id_claim: The one that names the user.
+            groups_claim: The one that lists their groups. It may be a dotted path.
+            parents: For nested groups: a dict or a function, from a group to those that hold it.
+            attributes: As for the constructor.
+
+        Raises:
+            OptionError: The id is missing, or the token says that its groups were left out.
+
+        Example:
+            >>> Subject.from_claims(claims, parents={"payroll": "hr", "hr": "staff"})
+        """
+        id, groups = (
+            token.id_in(claims, id_claim),
+            _names(token.groups_in(claims, groups_claim), "groups"),
+        )
+        email = claims.get("email") or []
+        emails = _names([email] if isinstance(email, str) else email, "e-mail addresses")
+        is_verified = claims.get("email_verified") is True
+        subject = Subject(
+            id,
+            groups if parents is None else token.with_ancestors(groups, parents),
+            attributes,
+            emails if is_verified else (),
+        )
+        subject.__setstate__(frozenset() if is_verified else emails)
+        return subject
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("A Subject cannot be changed; make a new one.")
@@ -73,13 +121,45 @@ class Subject:
         return isinstance(other, Subject) and self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
-        return hash((self.id, self.groups))
+        return hash((self.id, self.groups, self.aliases))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Subject, (self.id, self.groups, dict(self.attributes))
+        names = (self.id, self.groups, dict(self.attributes), self.aliases)
+        return Subject, names, self._unproven or None
+
+    def __setstate__(self, unproven: frozenset[str]) -> None:
+        object.__setattr__(self, "_unproven", unproven)
 
     def __repr__(self) -> str:
         return f"Subject({self.id!r})"
+
+
+def identity_of(subject: Subject) -> Identity:
+    return Identity(subject.aliases | {subject.id}, subject.groups, subject._unproven)
+
+
+def _names(given: Any, what: str) -> frozenset[str]:
+    names: list[Any] = list(islice(given, _limits.GROUPS + 1)) if is_many(given) else [given]
+    _limits.at_most(_limits.GROUPS, len(names), f"A subject's {what}")
+    if not all(map(_is_a_name, names)):
+        raise OptionError(_NOT_A_NAME)
+    is_unsplit = isinstance(given, str) and looks_like_several(given, of_groups=what == "groups")
+    if is_unsplit or any(is_json(name) for name in names if "[" in name or "{" in name):
+        raise OptionError(
+            f"{what} is one string that looks like several, or holds JSON text, so no list "
+            "would match it. Pass a list of names. Inside a list, a comma is part of the name."
+        )
+    return frozenset(map(str.__str__, names))
+
+
+def _is_a_name(name: Any) -> bool:
+    return is_text(name) and name not in ("", EVERYONE)
+
+
+_NOT_A_NAME = (
+    "A subject's id, and each of its groups and aliases, must be a non-empty string other than "
+    "'*'. Convert a numeric id with str()."
+)
 
 
 class Unrestricted(Enum):

@@ -10,14 +10,16 @@ from ntk_core._access.authorizers import (
     verdicts,
 )
 from ntk_core._access.combined import Combined
-from ntk_core._access.gate import Gate, is_private, passes_enforced_lists
+from ntk_core._access.folders import paths
+from ntk_core._access.gate import Gate, as_judged, is_private, passes_enforced_lists, reach_for
 from ntk_core._access.in_force import in_force
-from ntk_core._access.lists import matches
+from ntk_core._access.lists import is_granted, matches
 from ntk_core._access.policy import Policy
 from ntk_core._access.subject import Subject, Unrestricted
 from ntk_core._data.changes import Change, Changes
 from ntk_core._data.chunks import Hit
-from ntk_core._data.names import DENIALS, GRANTS
+from ntk_core._data.folders import Folders
+from ntk_core._data.names import DENIALS, GRANTS, names_in
 from ntk_core._data.rows import Row
 from ntk_core._flow import Flow
 
@@ -40,10 +42,12 @@ class Verdict:
         return self.allowed
 
 
-def why(policy: Policy, subject: Subject, row: Row, changes: Changes) -> Flow[Verdict]:
+def why(
+    policy: Policy, subject: Subject, row: Row, changes: Changes, folders: Folders
+) -> Flow[Verdict]:
     gate, on_row = Gate(policy, subject), changes.on(row)
-    allowed = bool((yield from gate.admit_under(changes, [row])))
-    [hit] = yield from Gate(policy, Unrestricted.READER).admit_under(changes, [row])
+    allowed = bool((yield from gate.admit_under(changes, folders, [row])))
+    [hit] = yield from Gate(policy, Unrestricted.READER).admit_under(changes, folders, [row])
     if both := in_force(row, on_row).both:
         hit = replace(hit, metadata=dict(both[0]))
     found = {key: matches(subject, hit.metadata, key) for key in (*GRANTS, *DENIALS)}
@@ -54,15 +58,18 @@ def why(policy: Policy, subject: Subject, row: Row, changes: Changes) -> Flow[Ve
         is_theirs = hit.owner == policy.owner_mark(subject)
         reasons.append("the subject uploaded it" if is_theirs else "another subject uploaded it")
     if not is_private(policy, hit):
-        reasons += yield from _reasons(policy.authorizer, subject, hit, found)
-        if not passes_enforced_lists(policy, subject, hit.metadata):
+        judged = as_judged(policy, subject, folders, hit)
+        reasons += yield from _reasons(policy.authorizer, subject, judged, found)
+        for one in [replace(hit, metadata=dict(lists)) for lists in both] or [hit]:
+            reasons += paths(one.metadata, reach_for(policy, subject, folders, one), subject)
+        if not passes_enforced_lists(policy, subject, judged.metadata):
             reasons.append("its access lists keep the subject out")
     if both:
         reasons.append("a reader must pass both what was set by hand and what ingest says")
-    if on_row and allowed != bool((yield from gate.admit_under(Changes(), [row]))):
+    if on_row and allowed != bool((yield from gate.admit_under(Changes(), folders, [row]))):
         made = ", ".join(dict.fromkeys(map(_described, on_row)))
         reasons.append(f"a change by hand decides ({made}); reset_permissions would forget it")
-    return Verdict(allowed, tuple(reasons), found)
+    return Verdict(allowed, tuple(dict.fromkeys(reasons)), found)
 
 
 def _described(change: Change) -> str:
@@ -85,8 +92,8 @@ def _reasons(
     if type(authorizer) is not MetadataACLAuthorizer:
         return [f"{type(authorizer).__name__.lstrip('_')} {'allows' if allowed else 'refuses'} it"]
     reasons = [f"{key} includes the subject" for key in found]
-    if not any(key in found for key in GRANTS):
+    if not is_granted(subject, hit.metadata):
         reasons.append("no allow list includes the subject")
-    elif not allowed and not any(key in found for key in DENIALS):
+    elif any(names_in(hit.metadata.get(key, ())) is None for key in DENIALS):
         reasons.append("a deny list is malformed, and so denies everyone")
     return reasons

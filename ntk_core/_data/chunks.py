@@ -20,6 +20,16 @@ class Provenance(NamedTuple):
     """The document itself, unsplit. A new version replaces it, but it replaces nothing."""
     quotes_neighbours: bool = False
     """Its metadata repeats text of other chunks, so the document cannot be narrowed in part."""
+    size: int = 0
+    """How many chunks the version has, if `sync` may take them as they are stored."""
+    content: str = ""
+    """Names the document's text alone, by which `sync` knows it after a rename."""
+
+
+class StoredString(NamedTuple):
+    """A string that the collection has embedded, of which only the digest is at hand."""
+
+    digest: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +43,7 @@ class Chunk:
         vector: Its embedding, if you have one already.
         attachment: JSON that an adapter keeps beside the metadata, out of the reach of filters.
         provenance: For adapters whose framework has versions of documents.
+        embed_as: What is embedded, where that is more than the text.
     """
 
     id: str | None
@@ -41,6 +52,7 @@ class Chunk:
     vector: Any = field(default=None, repr=False, compare=False)
     attachment: Mapping[str, Any] | None = field(default=None, repr=False)
     provenance: Provenance = field(default=Provenance(), repr=False)
+    embed_as: str | StoredString | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ ATTACHMENT = "_ntk_attachment"
 ORIGIN = "_ntk_origin"
 HOME = "_ntk_home"
 SEPARATOR = "\x1f"
+USE_A_FOLDER = "A long list of names belongs in a folder (set_folder), or in a group."
 
 _MICROSECOND = timedelta(microseconds=1)
 # The tag is stored, so entries may be added but never renamed. A datetime is a date: order counts.
@@ -48,8 +49,8 @@ _CONTAINERS: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "froze
 _INT64 = range(-(2**63), 2**63)
 
 
-def to_json(metadata: Mapping[str, Any]) -> dict[str, Any]:
-    stored, types, encoder = {}, {}, _Encoder()
+def to_json(metadata: Mapping[str, Any], *, is_limited: bool = True) -> dict[str, Any]:
+    stored, types, encoder = {}, {}, _Encoder(_limits.METADATA_BYTES if is_limited else math.inf)
     for key, value in metadata.items():
         if not isinstance(key, str) or SEPARATOR in key or key.startswith(RESERVED_PREFIX):
             raise ChunkError(
@@ -137,14 +138,16 @@ def is_portable(term: str) -> bool:
 
 
 class _Encoder:
-    def __init__(self) -> None:
-        self._room = _limits.METADATA_BYTES  # no more than this is walked, whatever is given
+    def __init__(self, room: float = _limits.METADATA_BYTES) -> None:
+        self._room = room  # no more than this is walked, whatever is given
 
     def encode(self, value: Any, depth: int = 0) -> tuple[Any, list[Any] | None]:
         """The JSON form, and the tagged copy if one is needed."""
         self._room -= 1 + (len(value) if isinstance(value, (str, bytes)) else 0)
         if self._room < 0:
-            raise LimitError(f"metadata is over the limit of {_limits.METADATA_BYTES:,} bytes.")
+            raise LimitError(
+                f"metadata is over the limit of {_limits.METADATA_BYTES:,} bytes. {USE_A_FOLDER}"
+            )
         kind = type(value)
         if kind is str or kind is bool or value is None or (kind is int and value in _INT64):
             return value, None

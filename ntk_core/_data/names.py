@@ -12,6 +12,11 @@ EVERYONE = "*"
 GRANTS = ("allowed_users", "allowed_groups")
 DENIALS = ("denied_users", "denied_groups")
 ACL_KEYS = frozenset(GRANTS + DENIALS)
+FOLDER_KEYS = INHERITS, REQUIRES, UNTIL = "inherits_access", "requires_access", "readable_until"
+ALLOW_LISTS = (*GRANTS, INHERITS)
+LISTS = ACL_KEYS | {INHERITS}
+RESTRICTIONS = frozenset({*DENIALS, REQUIRES, UNTIL})
+"""The keys that can only keep readers out."""
 
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}]")
 _PADDING = regex.compile(r"^[\s\ufeff]+|(?<![\s\ufeff])[\s\ufeff]+$")
@@ -24,7 +29,7 @@ _DISTINGUISHED_NAME = re.compile(r"\w+=(\\.|[^,;\\\n])+(, ?\w+=(\\.|[^,;\\\n])+)
 
 def comparable(key: str, name: str) -> str:
     """A name in the list under `key`, in the form in which it is compared."""
-    return loose(name) if key in DENIALS else strict(name)
+    return loose(name) if key in DENIALS else strict(name) if key in GRANTS else name
 
 
 @lru_cache(maxsize=2**16)

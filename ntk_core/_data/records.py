@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,15 +11,18 @@ from typing import Any
 from ntk_core import _limits
 from ntk_core._checks import is_text, repaired
 from ntk_core._data import metadata as codec
+from ntk_core._data.folders import expiry
 from ntk_core._data.metadata import SEPARATOR
-from ntk_core._data.names import ACL_KEYS, GRANTS, comparable, names_in
-from ntk_core._data.rows import Origin, Row, digest
+from ntk_core._data.names import ACL_KEYS, GRANTS, INHERITS, UNTIL, comparable, names_in
+from ntk_core._data.rows import UNKNOWN_STRING, Origin, Row, digest
 from ntk_core._data.vectors import Vector
 
 # Keys that exist only in the index.
-SOURCE, TEXT = "_ntk_source", "_ntk_text"
+SOURCE, TEXT, EMBEDDED, EXPIRY = "_ntk_source", "_ntk_text", "_ntk_embedded", "_ntk_expiry"
 INEXACT = "_ntk_inexact"  # lists the row's keys that hold dicts, or that were changed by hand
 BOTH = ("_ntk_both_0", "_ntk_both_1")
+ANY_FOLDER = ""  # inherited by a row with two sets of folders, which only the gate can tell apart
+NEVER = 2**62
 
 _compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _HOME_BYTES = 24  # added as the row is sent
@@ -57,6 +61,8 @@ class Record:
     own_terms: tuple[str, ...]
     """Those by which ntk finds a text, and a document's rows."""
     size: int
+    expiry: int
+    """In epoch seconds, as it is in force."""
 
 
 def to_record(row: Row, in_force: InForce = UNCHANGED, *, layout: int = 2) -> Record:
@@ -80,7 +86,7 @@ def to_record(row: Row, in_force: InForce = UNCHANGED, *, layout: int = 2) -> Re
         more = _compact_json(own)
         dumped = joined_json(dumped, more if more.isascii() else repaired(more))
     size = 4 * len(row.text) + 4 * len(dumped) + 4 * sum(map(len, terms))
-    return Record(row, stored, dumped, terms, own_terms, size)
+    return Record(row, stored, dumped, terms, own_terms, size, _expiry(row, in_force))
 
 
 def joined_json(first: str, second: str) -> str:
@@ -93,12 +99,11 @@ def check_size(record: Record, capacity: Capacity) -> None:
     _limits.at_most(capacity.id, len(row.id.encode()), "Bytes in the id")
     _limits.at_most(capacity.text, len(row.text.encode()), "Bytes of text", split)
     metadata_bytes = len(record.json.encode()) + _HOME_BYTES
-    _limits.at_most(_limits.METADATA_BYTES, metadata_bytes, "Bytes of metadata")
+    _limits.at_most(_limits.METADATA_BYTES, metadata_bytes, "Bytes of metadata", codec.USE_A_FOLDER)
     if len(record.terms) > capacity.terms - len(record.own_terms):
         count = sum(map(codec.is_portable, record.terms))
         most = min(capacity.terms, _limits.TERMS - len(record.own_terms))
-        fix = "Grant access to groups, not to long lists of users."
-        _limits.at_most(most, count, "Strings and integers in the metadata", fix)
+        _limits.at_most(most, count, "Strings and integers in the metadata", codec.USE_A_FOLDER)
 
 
 def to_row(id: str, text: str, score: float, stored: Any, vector: Vector | None) -> Row:
@@ -129,6 +134,8 @@ def _terms(stored: dict[str, Any], in_force: InForce) -> tuple[str, ...]:
         shown[index_key] = [
             marked(key, name) for key in GRANTS for name in names_in(lists.get(key)) or ()
         ]
+    if any(lists.get(INHERITS) for lists in in_force.both):
+        shown[INHERITS] = [*(names_in(shown.get(INHERITS)) or ()), ANY_FOLDER]
     shown[INEXACT] = [key for key, value in stored.items() if _holds_dicts(key, value)]
     shown[INEXACT] += [key for key in in_force.changed if key not in ACL_KEYS]
     shown[INEXACT] += [BOTH[0]] if in_force.both else []
@@ -142,8 +149,17 @@ def _holds_dicts(key: str, value: Any) -> bool:
 
 
 def _own_terms(row: Row) -> tuple[str, ...]:
-    text = term(TEXT, row.origin.text or digest(row.text))
-    return (text, term(SOURCE, row.origin.source)) if row.origin.source else (text,)
+    text, source = term(TEXT, row.origin.text or digest(row.text)), term(SOURCE, row.origin.source)
+    if embedded := row.origin.embedded if row.owner is None else UNKNOWN_STRING:
+        return text, source, term(EMBEDDED, embedded)
+    return (text, source) if row.origin.source else (text,)
+
+
+def _expiry(row: Row, in_force: InForce) -> int:
+    if UNTIL not in row.metadata and UNTIL not in in_force.changed:
+        return NEVER
+    seconds = min(map(expiry, in_force.both or [{**row.metadata, **in_force.changed}]))
+    return math.ceil(min(max(seconds, 0), NEVER))
 
 
 def _packed(attachment: Mapping[str, Any]) -> Any:

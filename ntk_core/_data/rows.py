@@ -12,6 +12,7 @@ from ntk_core._data.metadata import plain
 from ntk_core._data.vectors import Vector
 
 NEVER_SAID = -1
+UNKNOWN_STRING = "-"
 
 
 class Origin(NamedTuple):
@@ -30,7 +31,15 @@ class Origin(NamedTuple):
     """When ingest last stated the permissions, or NEVER_SAID if they were filled in."""
     first_written: int = 0
     """When this text first appeared in the document."""
+    embedded: str = ""
+    """A digest of the string that its vector was made from, if that is not the text."""
+    is_interim: bool = False
+    """A sync has narrowed its permissions, and is about to replace it."""
     provenance: Provenance = Provenance()
+
+    @property
+    def embedded_digest(self) -> str:
+        return self.embedded or self.text
 
     def to_json(self) -> list[Any]:
         values = [*self[:-1], *self.provenance]
@@ -40,9 +49,10 @@ class Origin(NamedTuple):
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "Origin":
-        return (
-            cls(*values) if len(values) <= 5 else cls._make([*values[:5], Provenance(*values[5:])])
-        )
+        own = len(cls._fields) - 1
+        if len(values) <= own:
+            return cls(*values)
+        return cls._make([*values[:own], Provenance(*values[own:])])
 
 
 _NO_ORIGIN = Origin()

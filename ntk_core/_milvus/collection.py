@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
@@ -13,6 +14,7 @@ import numpy as np
 
 from ntk_core._data.changes import Changes
 from ntk_core._data.fields import Fields
+from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.records import to_row
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Embedder, Vector
@@ -34,6 +36,7 @@ from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
 UNFINISHED = "unfinished:"
 NO_CHANGES = Changes()
 _IDS_PER_CALL = 1000
+_SECONDS_TO_NOTICE_FOLDERS = 2
 
 
 class _Shared:
@@ -45,6 +48,7 @@ class _Shared:
         self.call_lock = threading.RLock()  # around describing, and on Lite around every call
         self.layout: Layout | None = None
         self.companion: Companion | None = None
+        self.waiting: Companion | None = None  # for the collection to be made
 
 
 _shared: WeakValueDictionary[tuple[object, ...], _Shared] = WeakValueDictionary()
@@ -102,6 +106,12 @@ class Collection:
     @property
     def companion(self) -> Companion | None:
         return self._shared.companion
+
+    @property
+    def folders(self) -> Folders:
+        """As they were last seen, which `changes_for_reading` brings up to date."""
+        companion = self.companion
+        return companion.folders if companion else NO_FOLDERS
 
     @property
     def fields(self) -> Fields:
@@ -174,6 +184,13 @@ class Collection:
             raise NotFoundError(f"There is no collection {self.name!r}; call create_collection.")
         return layout
 
+    def require_current_layout(self, what: str) -> None:
+        if self.layout is not None and self.layout.version == 1:
+            raise ConfigMismatchError(
+                f"Collection {self.name!r} has layout 1, which cannot enforce {what}. Upgrade it "
+                "with copy_collection()."
+            )
+
     # Changing it
 
     @contextmanager
@@ -198,6 +215,10 @@ class Collection:
         return self.connection.is_lite
 
     def create(self, blueprint: Blueprint) -> Layout:
+        # On a server it is made now, so that an account that cannot create collections can revoke.
+        waiting = self.waiting_companion() if self.connection.is_lite else self.needed_companion()
+        if waiting is not None:
+            blueprint = replace(blueprint, notes={COMPANION: waiting.name, **blueprint.notes})
         try:
             self._engine.create(self.connection, self.name, blueprint)
         except RefusedError:
@@ -205,6 +226,7 @@ class Collection:
                 raise  # otherwise another process has just made it
         layout = self.reopen()
         assert layout is not None
+        self.settle_waiting_companion()
         return layout
 
     def ready_for(self, dim: int, more: Settings | None = None) -> Layout:
@@ -237,14 +259,41 @@ class Collection:
                 self.connection.call("alter_collection_properties", self.name, new)
             layout.settings = settings
 
-    def needed_companion(self, layout: Layout) -> Companion:
-        """On Lite it is made at the first change by hand."""
-        if self.companion is None:
-            name = Companion.create(self.connection, layout.id)
-            self.connection.call("alter_collection_properties", self.name, {COMPANION: name})
-            self.reopen()
+    def needed_companion(self) -> Companion:
+        """On Lite it is made at the first folder or change by hand."""
+        if companion := self.companion if self.layout else self.waiting_companion():
+            return companion
+        name = Companion.create(self.connection, self.name)
+        if self.layout is None:
+            return self._waiting(name)
+        self.connection.call("alter_collection_properties", self.name, {COMPANION: name})
+        self.reopen()
         assert self.companion is not None
+        self.companion.mark_adopted(self.connection)
         return self.companion
+
+    def waiting_companion(self) -> Companion | None:
+        """Folders can be set before the collection exists. It then takes over their companion."""
+        name = None if self.layout else Companion.waiting_for(self.connection, self.name)
+        return None if name is None else self._waiting(name)
+
+    def settle_waiting_companion(self) -> None:
+        """Once the collection exists. Another process may have made it with another companion."""
+        waiting, self._shared.waiting = self._shared.waiting, None
+        if waiting and self.companion and waiting.name == self.companion.name:
+            waiting.mark_adopted(self.connection)
+        elif waiting:
+            self.connection.call("drop_collection", waiting.name)
+
+    def _waiting(self, name: str) -> Companion:
+        if (waiting := self._shared.waiting) is None or waiting.name != name:
+            waiting = self._shared.waiting = Companion(self.connection, name, self._engine.value)
+        return waiting
+
+    def latest_folders(self) -> Folders:
+        if (companion := self.companion) is None and (companion := self.waiting_companion()):
+            self.connection.load(companion.name)
+        return companion.latest_folders(self.connection) if companion else NO_FOLDERS
 
     def swap_in_rebuilt(self, old: Layout) -> None:
         with self._shared.call_lock:  # so that no read finds the name missing
@@ -252,12 +301,13 @@ class Collection:
             self.reopen()
 
     def drop(self) -> None:
+        companion = self.companion or self.waiting_companion()
         if (layout := self.layout) is not None:
-            companion = self.companion
             self.connection.call("drop_collection", layout.real_name)  # which is no alias
-            if companion is not None:
-                self.connection.call("drop_collection", companion.name)
-            self.reopen()
+        if companion is not None:
+            self.connection.call("drop_collection", companion.name)
+        self._shared.waiting = None
+        self.reopen()
 
     # Reading rows
 
@@ -350,19 +400,24 @@ class Collection:
         if is_from_elsewhere or not (is_embedded or (rows and companion)):
             yield from wait(self._reopen_for_all, [None], pool=(id(self), "reopen"))
         self._require_current(layout)
-        if not rows or (companion := self.companion) is None:
+        if (companion := self.companion) is None:
             return NO_CHANGES
         if is_embedded:
             if (changes := companion.in_memory) is not None:
                 return changes
             return (yield from wait(companion.everything, self.connection))
+        # Nothing may have been found for want of a folder that another process has just made.
+        has_just_looked = time.monotonic() < companion.looked_up_at + _SECONDS_TO_NOTICE_FOLDERS
+        if not rows and not companion.folders.by_tenant and has_just_looked:
+            return NO_CHANGES
+        companion.looked_up_at = time.monotonic()
 
         def call(pages: list[Sequence[Row]]) -> Call:
             arguments = companion.lookup([row for page in pages for row in page])
             arguments["consistency_level"] = self.options.consistency_level
             return Call("query", arguments, companion.name)
 
-        [(changes, generation)] = yield from self._awaited(
+        [(changes, generation, revision)] = yield from self._awaited(
             layout,
             call,
             lambda pages, answer: [read_answer(answer)] * len(pages),
@@ -372,6 +427,8 @@ class Collection:
         if generation not in (None, layout.settings.generation):
             yield from wait(self.reopen)
             self._require_current(layout)
+        if revision != companion.folders.revision:
+            yield from wait(companion.latest_folders, self.connection)
         return changes  # type: ignore[no-any-return]
 
     def changes_for_writing(self, rows: Sequence[Row]) -> Changes:

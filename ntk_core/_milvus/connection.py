@@ -99,6 +99,11 @@ class Connection:
         # An async client is tied to its first event loop, so ours lives on a loop of its own.
         return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
 
+    def load(self, name: str) -> None:
+        """A server reads only what is loaded."""
+        if not self.is_lite and self.call("get_load_state", name)["state"].name != "Loaded":
+            self.call("load_collection", name)
+
     def forget_schema(self, collection: str) -> None:
         """pymilvus remembers schemas by address, and a new Lite may get an earlier one's port."""
         GlobalCache.schema.invalidate(self._config.address, self.database[1], collection)

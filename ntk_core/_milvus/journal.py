@@ -11,6 +11,7 @@ from ntk_core._data.vectors import Vector, unit
 from ntk_core._errors import MilvusError, NTKError
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.schema import EXPIRY_COLUMN
 
 _MESSAGE_BYTES = 24 * 2**20  # a server takes 64 MB; the rest is room for a poor estimate
 _IDS_PER_DELETE = 4096
@@ -47,7 +48,7 @@ class Journal:
         """
         for part in _messages(records, 0):
             rows = [
-                _metadata_columns(layout, record) if metadata else {layout.names.id: record.row.id}
+                (_metadata_columns if metadata else _index_columns)(layout, record)
                 for record in records[part]
             ]
             with self._sending(layout, [record.row.id for record in records[part]]):
@@ -58,9 +59,9 @@ class Journal:
             with self._sending(layout, ids[start : start + _IDS_PER_DELETE]):
                 layout.erase(self._connection, self.in_doubt)
 
-    def remember(self, layout: Layout, edits: Edits) -> None:
+    def remember(self, edits: Edits) -> None:
         if edits.saved or edits.dropped:
-            self.collection.needed_companion(layout).save(self._connection, edits)
+            self.collection.needed_companion().save(self._connection, edits)
 
     @contextmanager
     def _sending(self, layout: Layout, ids: list[str]) -> Iterator[None]:
@@ -112,12 +113,17 @@ def _columns(layout: Layout, record: Record, vector: Vector) -> dict[str, Any]:
     return columns
 
 
+def _index_columns(layout: Layout, record: Record) -> dict[str, Any]:
+    expiry = {EXPIRY_COLUMN: record.expiry} if layout.version > 1 else {}
+    return {layout.names.id: record.row.id, **expiry}
+
+
 def _metadata_columns(layout: Layout, record: Record) -> dict[str, Any]:
     columns: dict[str, Any] = {
         key: field.read(lookup(record.stored, key)) for key, field in layout.columns.items()
     }
     home = layout.home
-    columns[layout.names.id] = record.row.id
+    columns |= _index_columns(layout, record)
     columns[layout.names.metadata] = (
         joined_json(record.json, f'{{"{HOME}":"{home}"}}') if home else record.json
     )

@@ -136,6 +136,10 @@ class Layout(ABC):
         """The ids of those documents' rows with those texts, if that is known without a query."""
         return None
 
+    def known_lenders(self, connection: Connection, strings: Collection[str]) -> list[str] | None:
+        """For each digest of a string, a row that has its vector, if known without a query."""
+        return None
+
     # What may run inside Milvus. Each gives the reason why not, or None.
 
     def stage_objection(self, stage: Stage, mode: str) -> str | None:

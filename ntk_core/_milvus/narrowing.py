@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ntk_core._data.metadata import splits
-from ntk_core._data.names import ACL_KEYS, comparable
-from ntk_core._data.records import INEXACT, SOURCE
+from ntk_core._data.names import ACL_KEYS, FOLDER_KEYS, comparable
+from ntk_core._data.records import EXPIRY, INEXACT, SOURCE
 from ntk_core._data.rows import source_digest, source_name
 from ntk_core._filters import (
     EVERYTHING,
@@ -53,6 +53,8 @@ def _narrow(tree: Filter, layout: Layout, negated: bool) -> tuple[Filter, bool]:
 
 
 def _narrow_leaf(leaf: Leaf, layout: Layout, negated: bool) -> tuple[Filter, bool]:
+    if leaf.key == EXPIRY:
+        return leaf if layout.version > 1 else EVERYTHING, True
     either, is_exact = _as_in_the_index(leaf, layout)
     fits = [_fit(one, layout, negated) for one in either]
     if not either or Fit.NONE in fits:
@@ -71,13 +73,16 @@ def _as_in_the_index(leaf: Leaf, layout: Layout) -> tuple[list[Leaf], bool]:
         either = _spellings(leaf, has_marks)
     elif has_marks and key in ACL_KEYS:
         return [_as_compared(leaf)] if isinstance(leaf, In) else [], isinstance(leaf, Names)
-    elif has_marks and key in layout.settings.access_keys and not _is_on_terms(leaf):
+    elif (
+        has_marks and key in (*layout.settings.access_keys, *FOLDER_KEYS) and not _is_on_terms(leaf)
+    ):
         inexact_keys.append(key)  # only terms follow a change by hand
     if inexact_keys:
         either.append(In(INEXACT, inexact_keys))
     return either, either == [leaf]
 
 
+@lru_cache(maxsize=1024)  # asked in each search, of all a subject's folders
 def _is_on_terms(leaf: Leaf) -> bool:
     return isinstance(leaf, In) and not leaf.moments and {*map(type, leaf.values)} <= {str, int}
 

@@ -10,7 +10,7 @@ from typing import Any
 from pymilvus import DataType, MilvusClient
 
 from ntk_core import _limits
-from ntk_core._data.records import Capacity
+from ntk_core._data.records import NEVER, Capacity
 from ntk_core._errors import ConfigMismatchError, OptionError, show
 from ntk_core._milvus.settings import (
     BUILD,
@@ -22,6 +22,7 @@ from ntk_core._milvus.settings import (
     new_generation,
 )
 
+EXPIRY_COLUMN = "ntk_expiry"
 _COLUMN_TYPES = {
     "int": DataType.INT64,
     "float": DataType.DOUBLE,
@@ -98,6 +99,7 @@ class Blueprint:
             names.content, DataType.VARCHAR, max_length=capacity.text, **content_options
         )
         schema.add_field(names.metadata, DataType.JSON)
+        schema.add_field(EXPIRY_COLUMN, DataType.INT64, default_value=NEVER)
         for name, declared in self.settings.fields.items():
             # Any other field is read from the metadata, like one that is declared later.
             usable = _NAME.fullmatch(name) and not _TAKEN.fullmatch(name)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from ntk_core._access.audit import AuditHook, report
@@ -20,6 +21,7 @@ from ntk_core._rerank.models import Models
 from ntk_core._stopwatch import Stopwatch
 
 T = TypeVar("T")
+_RESTARTS = 3
 _KINDS = {ByVector: "vector", ByKeyword: "keyword", ByBoth: "hybrid", ByFields: "fields"}
 
 
@@ -58,11 +60,11 @@ def answer(
 
 
 def again_if_replaced(read: Callable[[], Flow[T]]) -> Flow[T]:
-    """A read that finds its collection dropped or swapped starts again, on what is there now."""
-    try:
-        return (yield from read())
-    except ReplacedError:
-        return (yield from read())
+    """A read that finds its collection or its folders replaced starts again."""
+    for _ in range(_RESTARTS):
+        with suppress(ReplacedError):
+            return (yield from read())
+    return (yield from read())
 
 
 def _details(outcome: Outcome) -> Flow[dict[str, dict[str, float | None]]]:

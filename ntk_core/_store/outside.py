@@ -34,7 +34,7 @@ def screened(setup: Setup, gate: Gate, source_key: str, chunks: Sequence[Chunk])
         for change in known.of_document(row)
         if narrows(change) or not change.target.chunk
     )
-    hits = yield from gate.admit_under(changes, rows)
+    hits = yield from gate.admit_under(changes, (yield from wait(collection.latest_folders)), rows)
     return (yield from hand_over(setup, gate, "get", hits, clock))
 
 

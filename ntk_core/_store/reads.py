@@ -144,7 +144,8 @@ def why(setup: Setup, subject: Subject, id: str) -> Flow[explaining.Verdict]:
     rows, changes = yield from _for_an_administrator(setup, [chunk_id(id)])
     if not rows:
         raise NotFoundError(f"There is no chunk with the id {show(id)}.")
-    return (yield from explaining.why(setup.policy, required_subject(subject), rows[0], changes))
+    reader, folders = required_subject(subject), setup.collection.folders
+    return (yield from explaining.why(setup.policy, reader, rows[0], changes, folders))
 
 
 def _for_an_administrator(setup: Setup, ids: Iterable[str]) -> Flow[tuple[list[Row], Changes]]:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from datetime import date
 from typing import Any, ClassVar, Generic, NoReturn, TypeAlias
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from typing_extensions import Never, Self, TypeVar, Unpack
 from ntk_core._access.audit import AuditHook
 from ntk_core._access.authorizers import Checks
 from ntk_core._access.gate import Gate
+from ntk_core._access.given import folder_name
 from ntk_core._access.policy import PermissionsFrom
 from ntk_core._access.subject import Reader, Subject, Unrestricted, agreed_subject, required_subject
 from ntk_core._access.why import Verdict
@@ -29,14 +31,17 @@ from ntk_core._store import reads, writes
 from ntk_core._store.dialect import Dialect
 from ntk_core._store.options import Setup, Uri, arguments, open_setup, policy_of
 from ntk_core._store.writes import Keep
-from ntk_core._write import add, change, delete
+from ntk_core._write import add, change, delete, folders
 from ntk_core._write.drafts import zip_columns
+from ntk_core._write.sync.report import SyncReport
+from ntk_core._write.sync.survey import Unsplit
 from ntk_core._write.writer import Writer, in_one_step
 
 Written = TypeVar("Written", default=Chunk)
 Read = TypeVar("Read", default=Hit)
 Ids: TypeAlias = str | int | UUID | Iterable[str | int | UUID]
 Names: TypeAlias = str | Collection[str]
+Moment: TypeAlias = date | str | float
 
 
 class Store(Generic[Written, Read]):
@@ -388,6 +393,52 @@ class Store(Generic[Written, Read]):
         """The async form of `add`, with the same arguments, result and errors."""
         return await arun(add.add(self._writer(subject), self._chunks(chunks)))
 
+    def sync(
+        self,
+        documents: Iterable[Written],
+        *,
+        delete_missing: bool,
+        where: Where | None = None,
+        dry_run: bool = False,
+    ) -> SyncReport:
+        """Make the store match these chunks, document by document. Only new text is embedded.
+
+        Nothing is written until all the input has been read and checked. Permissions are then
+        narrowed before anything is embedded. After an interruption, call it again.
+
+        Args:
+            documents: All chunks of each document, in any order, from a list or a stream. Each
+                names its source. Uploads, and stored chunks with no source, are left alone.
+            delete_missing: Whether to delete the stored documents that are not in the input.
+            where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            dry_run: Only report what would happen.
+
+        Returns:
+            The sources, by what became of them, and how many strings were embedded.
+
+        Raises:
+            ChunkError: A chunk has no source or lies outside `where`, or the input is empty and
+                `delete_missing` is set. Nothing is changed.
+            ForbiddenError: This is a subject's view.
+            InputError: As for `add`. Nothing is changed.
+
+        Example:
+            >>> store.sync(chunks, delete_missing=True).permissions_changed
+            ['pay.md']
+        """
+        return run(self._sync(documents, delete_missing, where, dry_run))
+
+    async def async_sync(
+        self,
+        documents: Iterable[Written],
+        *,
+        delete_missing: bool,
+        where: Where | None = None,
+        dry_run: bool = False,
+    ) -> SyncReport:
+        """The async form of `sync`, with the same arguments, result and errors."""
+        return await arun(self._sync(documents, delete_missing, where, dry_run))
+
     def replace_source(
         self,
         source: Any,
@@ -398,7 +449,8 @@ class Store(Generic[Written, Read]):
     ) -> list[str]:
         """Store these as the whole of one document, and delete every older chunk of it.
 
-        Changes by hand carry over. Chunks that name no permissions take the old ones'.
+        Only new text is embedded, and changes by hand carry over. Chunks that name no
+        permissions take the old ones'.
 
         Args:
             source: The document's name.
@@ -425,6 +477,46 @@ class Store(Generic[Written, Read]):
     ) -> list[str]:
         """The async form of `replace_source`, with the same arguments, result and errors."""
         return await arun(self._replace_source(source, documents, key, where))
+
+    def update_metadata(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        missing_ok: bool = False,
+        **values: Any,
+    ) -> int:
+        """Change metadata, but not permissions or the source. Nothing is embedded.
+
+        Args:
+            ids: One chunk's id, or several. A subject's view reaches only their uploads.
+            where: In place of `ids`, a filter.
+            missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+            **values: The new value of each key. Other keys stay as they are.
+
+        Returns:
+            How many chunks were changed.
+
+        Raises:
+            NotFoundError: An id is unknown, or nothing matches. Nothing is changed.
+            InvalidPermissionsError: A key holds permissions, or looks as if it does.
+            ChunkError: A value cannot be stored, or would change the source.
+
+        Example:
+            >>> store.update_metadata(where={"source": "pay.md"}, status="official")
+        """
+        return run(self._update_metadata(ids, where, missing_ok, values))
+
+    async def aupdate_metadata(
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        missing_ok: bool = False,
+        **values: Any,
+    ) -> int:
+        """The async form of `update_metadata`, with the same arguments, result and errors."""
+        return await arun(self._update_metadata(ids, where, missing_ok, values))
 
     def delete(
         self, ids: Ids | None = None, *, filter: Where | None = None, subject: Subject | None = None
@@ -470,6 +562,9 @@ class Store(Generic[Written, Read]):
         allowed_groups: Names | Keep = Keep.KEEP,
         denied_users: Names | Keep = Keep.KEEP,
         denied_groups: Names | Keep = Keep.KEEP,
+        inherits_access: Names | Keep = Keep.KEEP,
+        requires_access: Names | Keep = Keep.KEEP,
+        readable_until: Moment | Keep | None = Keep.KEEP,
         missing_ok: bool = False,
         **other_keys: Any,
     ) -> int:
@@ -485,6 +580,10 @@ class Store(Generic[Written, Read]):
             allowed_groups: The same for groups. "*" is everyone.
             denied_users: The whole new deny list.
             denied_groups: The same for groups.
+            inherits_access: The folders whose readers may read it. A chunk that has any needs
+                this too whenever an allow list is given.
+            requires_access: The folders that a reader must also be able to read.
+            readable_until: When all access ends. None is never.
             **other_keys: New values for the keys of another authorizer, such as `tenant`.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
 
@@ -511,6 +610,9 @@ class Store(Generic[Written, Read]):
         allowed_groups: Names | Keep = Keep.KEEP,
         denied_users: Names | Keep = Keep.KEEP,
         denied_groups: Names | Keep = Keep.KEEP,
+        inherits_access: Names | Keep = Keep.KEEP,
+        requires_access: Names | Keep = Keep.KEEP,
+        readable_until: Moment | Keep | None = Keep.KEEP,
         missing_ok: bool = False,
         **other_keys: Any,
     ) -> int:
@@ -681,6 +783,115 @@ class Store(Generic[Written, Read]):
         """The async form of `reset_permissions`, with the same arguments, result and errors."""
         return await arun(self._by_hand("reset", ids, where, missing_ok, {}))
 
+    # Folders
+
+    def set_folder(
+        self,
+        name: str,
+        *,
+        allowed_users: Names | Keep = Keep.KEEP,
+        allowed_groups: Names | Keep = Keep.KEEP,
+        denied_users: Names | Keep = Keep.KEEP,
+        denied_groups: Names | Keep = Keep.KEEP,
+        inherits_access: Names | Keep = Keep.KEEP,
+        requires_access: Names | Keep = Keep.KEEP,
+        readable_until: Moment | Keep | None = Keep.KEEP,
+        **tenant: str | int,
+    ) -> None:
+        """Make a named set of permissions, or replace it whole. No chunk is touched.
+
+        It holds at once for every chunk and folder that names it.
+
+        Args:
+            name: Any string, such as a path. A slash in it has no meaning.
+            allowed_users: One user's id, or a list of them.
+            allowed_groups: The same for groups. "*" is everyone.
+            denied_users: These are also kept out of all that inherits from it.
+            denied_groups: The same for groups.
+            inherits_access: The folders whose readers may read this one.
+            requires_access: The folders that a reader must also be able to read.
+            readable_until: When it stops letting anyone in.
+            **tenant: With tenants, whose folder it is, such as `tenant="acme"`.
+
+        Raises:
+            InvalidPermissionsError: A name or time is malformed, or this would close a cycle.
+            MissingPermissionsError: No permission is given, or no tenant where one is needed.
+            ForbiddenError: This is a subject's view.
+
+        Example:
+            >>> store.set_folder("wiki/pay", requires_access="wiki", allowed_groups="payroll")
+        """
+        run(self._set_folder(name, arguments(locals(), "name", "tenant"), tenant))
+
+    async def aset_folder(
+        self,
+        name: str,
+        *,
+        allowed_users: Names | Keep = Keep.KEEP,
+        allowed_groups: Names | Keep = Keep.KEEP,
+        denied_users: Names | Keep = Keep.KEEP,
+        denied_groups: Names | Keep = Keep.KEEP,
+        inherits_access: Names | Keep = Keep.KEEP,
+        requires_access: Names | Keep = Keep.KEEP,
+        readable_until: Moment | Keep | None = Keep.KEEP,
+        **tenant: str | int,
+    ) -> None:
+        """The async form of `set_folder`, with the same arguments, result and errors."""
+        await arun(self._set_folder(name, arguments(locals(), "name", "tenant"), tenant))
+
+    def set_folders(
+        self, permissions: Mapping[str, Mapping[str, Any]], **tenant: str | int
+    ) -> None:
+        """Set many folders in one write, with the errors of `set_folder`. One bad one stops all.
+
+        Args:
+            permissions: By each folder's name, the keywords that `set_folder` takes.
+            **tenant: The tenant of those that do not name their own.
+        """
+        run(folders.set_folders(self._for_folders(), permissions, tenant, "set_folders"))
+
+    async def aset_folders(
+        self, permissions: Mapping[str, Mapping[str, Any]], **tenant: str | int
+    ) -> None:
+        """The async form of `set_folders`, with the same arguments, result and errors."""
+        await arun(folders.set_folders(self._for_folders(), permissions, tenant, "set_folders"))
+
+    def get_folder(self, name: str, **tenant: str | int) -> dict[str, Any] | None:
+        """Look up a folder's own permissions.
+
+        Args:
+            name: The folder's name.
+            **tenant: With tenants, whose folder it is, such as `tenant="acme"`.
+
+        Returns:
+            What it was last set to, or None if there is no such folder.
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+        """
+        return run(folders.get_folder(self._for_folders(), name, tenant))
+
+    async def aget_folder(self, name: str, **tenant: str | int) -> dict[str, Any] | None:
+        """The async form of `get_folder`, with the same arguments, result and errors."""
+        return await arun(folders.get_folder(self._for_folders(), name, tenant))
+
+    def delete_folder(self, name: str, **tenant: str | int) -> None:
+        """Delete a folder that nothing names any more.
+
+        Args:
+            name: The folder's name.
+            **tenant: With tenants, whose folder it is, such as `tenant="acme"`.
+
+        Raises:
+            NotFoundError: There is no such folder.
+            ForbiddenError: A chunk or a folder still names it, or this is a subject's view.
+        """
+        run(folders.delete_folder(self._for_folders(), name, tenant))
+
+    async def adelete_folder(self, name: str, **tenant: str | int) -> None:
+        """The async form of `delete_folder`, with the same arguments, result and errors."""
+        await arun(folders.delete_folder(self._for_folders(), name, tenant))
+
     # Administration
 
     def get_permissions(self, ids: Ids) -> dict[str, dict[str, Any]]:
@@ -795,7 +1006,7 @@ class Store(Generic[Written, Read]):
         await arun(self._change_authorizer(authorizer, default_permissions))
 
     def drop(self) -> None:
-        """Drop the collection, and the changes by hand with it. The next write starts a new one.
+        """Drop the collection, with its folders and changes by hand. The next write starts anew.
 
         Raises:
             ForbiddenError: This is a subject's view.
@@ -919,6 +1130,32 @@ class Store(Generic[Written, Read]):
     ) -> Flow[list[str]]:
         where = self.dialect.to_filter(where)
         return writes.replace_source(self._writer(), source, self._chunks(items), key, where)
+
+    def _sync(
+        self, items: Any, delete_missing: bool, where: Any, dry_run: bool
+    ) -> Flow[SyncReport]:
+        def translated(item: Any) -> Chunk | Unsplit:
+            return item if isinstance(item, Chunk | Unsplit) else self.dialect.to_chunk(item, self)
+
+        self._refuse_on_view("sync")
+        items, where = zip_columns(translated, items), self.dialect.to_filter(where)
+        return writes.sync(self._writer(), items, delete_missing, where, dry_run)
+
+    def _update_metadata(
+        self, ids: Any, where: Any, missing_ok: bool, values: Mapping[str, Any]
+    ) -> Flow[int]:
+        where = self.dialect.to_filter(where)
+        return writes.update_metadata(self._writer(), ids, where, missing_ok, values)
+
+    def _for_folders(self) -> Writer:
+        self._refuse_on_view("see or change folders")
+        return self._writer()
+
+    def _set_folder(
+        self, name: str, given: Mapping[str, Any], tenant: Mapping[str, Any]
+    ) -> Flow[None]:
+        one = {folder_name(name): writes.stated(given) | dict(tenant)}
+        return folders.set_folders(self._for_folders(), one, {}, "set_folder")
 
     def _set_permissions(self, ids: Any, where: Any, missing_ok: bool, **given: Any) -> Flow[int]:
         return self._by_hand("set", ids, where, missing_ok, given)

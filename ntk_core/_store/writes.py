@@ -16,13 +16,15 @@ from ntk_core._filters import EVERYTHING, And, Filter, In, Leaf, SameSource, map
 from ntk_core._flow import Flow
 from ntk_core._query.bind.filter import bind_filter
 from ntk_core._query.parse.filter import parse_filter
-from ntk_core._write import add, change, delete
+from ntk_core._write import add, change, delete, metadata
 from ntk_core._write.drafts import listed, with_metadata, zip_columns
+from ntk_core._write.sync import run as syncing
+from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.writer import Writer
 
 
 class Keep(Enum):
-    """The default of a list that `set_permissions` leaves alone. None would be a likely mistake."""
+    """The default of a permission that a call does not name. None would be a likely mistake."""
 
     KEEP = "keep"
 
@@ -65,15 +67,31 @@ def replace_source(
 def by_hand(
     writer: Writer, verb: Any, ids: Any, where: Any, missing_ok: bool, given: Mapping[str, Any]
 ) -> Flow[int]:
-    if (ids is None) == (where is None):
-        raise OptionError("Say which chunks to change, by either ids or where.")
-    permissions = {key: value for key, value in given.items() if value is not Keep.KEEP}
+    chosen, filter = _chosen(writer, ids, where)
+    permissions = stated(given)
     if verb != "reset":
         permissions = clean_permissions(writer.policy, permissions)
-    filter = EVERYTHING if where is None else _selecting(writer, where, "changed")
-    chosen = None if ids is None else chunk_ids(ids)
     command = Command(verb, permissions)
     return change.change(writer, command, chosen, filter, flag(missing_ok, "missing_ok"))
+
+
+def update_metadata(
+    writer: Writer, ids: Any, where: Any, missing_ok: bool, values: Mapping[str, Any]
+) -> Flow[int]:
+    chosen, filter = _chosen(writer, ids, where)
+    return metadata.update_metadata(writer, chosen, filter, values, flag(missing_ok, "missing_ok"))
+
+
+def sync(
+    writer: Writer, items: Any, delete_missing: bool, where: Any, dry_run: bool
+) -> Flow[SyncReport]:
+    scope = EVERYTHING if where is None else _selecting(writer, where, "synced")
+    deletes, is_dry = flag(delete_missing, "delete_missing"), flag(dry_run, "dry_run")
+    return syncing.sync(writer, items, scope, deletes, is_dry)
+
+
+def stated(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in given.items() if value is not Keep.KEEP}
 
 
 def named(prefix: str, users: Any, groups: Any) -> dict[str, Any]:
@@ -83,6 +101,14 @@ def named(prefix: str, users: Any, groups: Any) -> dict[str, Any]:
     if not (given := {key: names for key, names in lists.items() if names != []}):
         raise MissingPermissionsError("Name one or more users= or groups=.")
     return given
+
+
+def _chosen(writer: Writer, ids: Any, where: Any) -> tuple[list[str] | None, Filter]:
+    if (ids is None) == (where is None):
+        raise OptionError("Say which chunks to change, by either ids or where.")
+    if ids is None:
+        return None, _selecting(writer, where, "changed")
+    return chunk_ids(ids), EVERYTHING
 
 
 def _selecting(writer: Writer, given: Any, fate: str) -> Filter:

@@ -8,6 +8,7 @@ from ntk_core._access.in_force import metadata_in_force
 from ntk_core._checks import is_many
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.rows import Row
+from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow, together, unwrap, wait
@@ -15,6 +16,7 @@ from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
 from ntk_core._write.delete import refuse_deleting_nothing, remove
 from ntk_core._write.ingest import BATCH, Checked, Ingest
+from ntk_core._write.reuse import stored_vectors
 from ntk_core._write.select import selected
 from ntk_core._write.writer import Writer, journalled, locked
 
@@ -23,7 +25,7 @@ def add(writer: Writer, chunks: Iterable[Chunk]) -> Flow[list[str]]:
     ingest = Ingest(writer)
     batches = _batches(ingest, chunks)
 
-    def store(journal: Journal, batch: list[Checked], vectors: Any, is_last: bool) -> Flow[None]:
+    def store(journal: Journal, batch: list[Checked], vectors: Any, is_last: bool) -> Flow[Any]:
         return locked(journal, lambda: ingest.store(journal, batch, vectors), flush=is_last)
 
     def write(journal: Journal) -> Flow[list[str]]:
@@ -72,6 +74,11 @@ def replace_source(writer: Writer, old: Filter, chunks: Sequence[Chunk]) -> Flow
     def own(rows: list[Row]) -> list[Row]:
         return [row for row in rows if row.owner == writer.owner]
 
+    def reusable(new: list[Checked]) -> dict[str, Vector]:
+        # A subject could tell from the time it takes whether a hidden chunk has their text.
+        strings = {chunk.string for chunk in new if chunk.vector is None and not writer.subject}
+        return dict(stored_vectors(collection, strings))
+
     def swap(journal: Journal, new: list[Checked], vectors: Any) -> None:
         rows = own(found := namesakes())
         _refuse_other_tenants(writer, rows, [chunk.record.row for chunk in new])
@@ -89,7 +96,7 @@ def replace_source(writer: Writer, old: Filter, chunks: Sequence[Chunk]) -> Flow
         new, vectors = [], None
         if chunks:
             new = yield from wait(lambda: ingest.check(chunks, own(namesakes())))
-            vectors = yield from ingest.embed(new)
+            vectors = yield from ingest.embed(new, (yield from wait(reusable, new)))
         else:
             yield from refuse_deleting_nothing(writer, None, old)
         yield from locked(journal, lambda: swap(journal, new, vectors))

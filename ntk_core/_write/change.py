@@ -8,9 +8,10 @@ from dataclasses import replace
 from ntk_core._access.by_hand import Command, changes_for, check_command
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
+from ntk_core._data.names import FOLDER_KEYS
 from ntk_core._data.records import check_size, to_record
 from ntk_core._data.rows import Row
-from ntk_core._errors import ConfigMismatchError, MilvusError, NotFoundError, show
+from ntk_core._errors import MilvusError, NotFoundError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
 from ntk_core._milvus.collection import Collection
@@ -19,7 +20,7 @@ from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.settings import Settings, new_generation
 from ntk_core._write.rebuild import rebuild
 from ntk_core._write.reindex import record_under, reindex, update_surviving
-from ntk_core._write.select import distinct, documents, selected
+from ntk_core._write.select import distinct, documents, require_all, selected
 from ntk_core._write.writer import Writer, in_one_step
 
 _METHODS = {"set": "set_permissions", "reset": "reset_permissions"}
@@ -34,15 +35,14 @@ def change(
 
     def step(journal: Journal) -> int:
         layout = collection.current()
-        if layout and layout.version == 1 and command.verb != "set":
-            raise ConfigMismatchError(
-                f"Collection {collection.name!r} has layout 1, which cannot remember a change by "
-                f"hand, so {method} would not last. Upgrade it with copy_collection()."
-            )
+        if command.verb != "set":  # it has nowhere to remember one
+            collection.require_current_layout(method)
+        if not command.permissions.keys().isdisjoint(FOLDER_KEYS):
+            collection.require_current_layout("folders and expiry")
         rows = selected(collection, layout, ids, where) if layout else []
         rows = [row for row in rows if row.owner is None or ids is not None]
         if not missing_ok:
-            _require_all(ids, rows)
+            require_all(ids, rows)
         if layout and rows:
             apply = _rewrite if layout.version == 1 else _remember
             apply(journal, layout, command, rows, writer.policy)
@@ -65,7 +65,7 @@ def _remember(
             check_size(record, layout.capacity)
 
     journal.in_doubt = [row.id for row in rows]
-    journal.remember(layout, edits)  # from here on, every read obeys it
+    journal.remember(edits)  # from here on, every read obeys it
     journal.done, journal.in_doubt = journal.in_doubt, []
     reindex(journal, layout, records)
 
@@ -87,14 +87,6 @@ def _rewrite(
     for record in records:
         check_size(record, layout.capacity)
     journal.done = [one.row.id for one in update_surviving(journal, layout, records, metadata=True)]
-
-
-def _require_all(ids: list[str] | None, rows: list[Row]) -> None:
-    fix = "Pass missing_ok=True if that is expected."
-    if missing := sorted(set(ids or ()) - {row.id for row in rows}):
-        raise NotFoundError(f"{len(missing)} of the ids are unknown: {show(missing[0])}. {fix}")
-    if not rows:
-        raise NotFoundError(f"No chunk matches, so no permission was changed. {fix}")
 
 
 def _require_no_replacement(changed: list[Row], before: list[Row], after: list[Row]) -> None:

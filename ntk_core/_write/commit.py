@@ -52,7 +52,7 @@ def commit(journal: Journal, layout: Layout, step: Step, policy: Policy) -> bool
         and in_force(row, changes.on(row)) != in_force(row, step.changes.on(row))
     ]
 
-    journal.remember(layout, edits)
+    journal.remember(edits)
     narrowed = [record_under(changes, row, version) for row in step.narrowed]
     update_surviving(journal, layout, narrowed, metadata=True)
     if step.vectors is not None:

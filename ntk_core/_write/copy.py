@@ -11,9 +11,11 @@ from ntk_core._access.decide import Stored, decide
 from ntk_core._access.given import clean_permissions
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
-from ntk_core._data.chunks import Chunk
+from ntk_core._data.chunks import Chunk, StoredString
 from ntk_core._data.fields import check_values, parse_fields
+from ntk_core._data.folders import NO_FOLDERS
 from ntk_core._data.records import Capacity, Record, check_size, to_record
+from ntk_core._data.rows import UNKNOWN_STRING
 from ntk_core._data.vectors import Vector, as_vectors
 from ntk_core._errors import (
     ChunkError,
@@ -51,7 +53,7 @@ def copy_collection(
     vector_field: str | None = None,
     timeout: float | None = None,
 ) -> int:
-    """Copy a collection, with its owners and its changes by hand. Nothing is embedded again.
+    """Copy a collection, with its owners, folders and changes by hand. Nothing is embedded again.
 
     The copy has the current layout. No store can open it until it is whole. After an
     interruption, call this again.
@@ -106,7 +108,7 @@ def copy_collection(
             _make_room(into, mark)
             layout = into.create(contents.blueprint({COPY: UNFINISHED + mark}))
             copied = rebuild.fill(into, contents.batches(), "Copying", total)
-            rebuild.finish(into, layout, contents.settings(), contents.changes())
+            rebuild.finish(into, layout, contents.settings(), contents.changes(), contents.folders)
             destination.call("alter_collection_properties", into.name, {COPY: mark})
             into.reopen()
         return copied
@@ -118,7 +120,8 @@ def _make_room(into: Collection, mark: str) -> None:
             f"The target already has a collection {into.name!r}, which is left untouched and has "
             "not been brought up to date. Drop it, or set target_collection_name=."
         )
-    into.drop()  # start over: rows of an earlier attempt may since have been revoked or deleted
+    if into.layout is not None:
+        into.drop()  # start over: rows of an earlier attempt may since have been revoked
 
 
 def _our_own(connection: Connection, name: str) -> rebuild.Contents:
@@ -135,6 +138,8 @@ def _our_own(connection: Connection, name: str) -> rebuild.Contents:
 
 class _Adopted:
     """Another tool's collection, with the same methods as `rebuild.Contents`."""
+
+    folders = NO_FOLDERS
 
     def __init__(
         self,
@@ -169,7 +174,8 @@ class _Adopted:
             InvalidPermissionsError, f"The permissions function, on row {chunk.id!r},"
         ):
             granted = clean_permissions(policy, self._permissions(chunk))
-        draft = to_draft(with_metadata(chunk, granted), self._writer, key)
+        unknown = replace(chunk, embed_as=StoredString(UNKNOWN_STRING))  # what its vector is of
+        draft = to_draft(with_metadata(unknown, granted), self._writer, key)
         if draft.row.origin.source:
             self._source_keys[key] = key
         with naming_the_chunk(draft.row.id, draft.row.metadata):

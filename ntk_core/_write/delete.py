@@ -11,6 +11,7 @@ from ntk_core._filters import EVERYTHING, Filter
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
+from ntk_core._query.answer import again_if_replaced
 from ntk_core._query.execute.browse import browse
 from ntk_core._write.commit import Step, commit
 from ntk_core._write.select import distinct, documents, selected
@@ -46,9 +47,13 @@ def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]
 
 def refuse_deleting_nothing(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
     """A view must not report that it deleted a shared chunk. A hidden one stays like an unknown."""
-    if writer.subject is None:
-        return
-    browser = yield from browse(writer.collection, Gate(writer.policy, writer.subject), filter)
+    if writer.subject is not None:
+        gate = Gate(writer.policy, writer.subject)
+        yield from again_if_replaced(lambda: _refuse_shared(writer, gate, ids, filter))
+
+
+def _refuse_shared(writer: Writer, gate: Gate, ids: list[str] | None, filter: Filter) -> Flow[None]:
+    browser = yield from browse(writer.collection, gate, filter)
     if browser is None:
         return
     if ids is None:

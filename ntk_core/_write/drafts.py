@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from ntk_core._access.given import Given, given_permissions
 from ntk_core._checks import chunk_id, is_many, is_pandas, is_text, repaired
-from ntk_core._data.chunks import Chunk
+from ntk_core._data.chunks import Chunk, StoredString
 from ntk_core._data.metadata import OWNER, lookup
 from ntk_core._data.rows import Origin, Row, digest, source_digest
 from ntk_core._errors import ChunkError, InputError, show, wrap_errors
@@ -24,9 +24,10 @@ class Draft:
     """With its metadata as it was written."""
     given: Given
     vector: Any
+    embed_as: str | StoredString
 
 
-def to_draft(chunk: Any, writer: Writer, source_key: str) -> Draft:
+def to_draft(chunk: Any, writer: Writer, source_key: str, *, id_if_none: str = "") -> Draft:
     if not isinstance(chunk, Chunk):
         raise ChunkError(f"Expected a Chunk; got {show(chunk)}.")
     metadata: Any = chunk.metadata
@@ -35,7 +36,7 @@ def to_draft(chunk: Any, writer: Writer, source_key: str) -> Draft:
         if not (is_row_of_a_frame or isinstance(metadata, Mapping)):
             raise ChunkError(f"Metadata must be a dict; got {show(metadata)}.")
         metadata = metadata.to_dict() if is_row_of_a_frame else dict(metadata)
-    id = str(uuid4()) if chunk.id is None else chunk_id(chunk.id, ChunkError)
+    id = (id_if_none or str(uuid4())) if chunk.id is None else chunk_id(chunk.id, ChunkError)
 
     with naming_the_chunk(id, metadata):
         if not isinstance(chunk.text, str):
@@ -47,8 +48,20 @@ def to_draft(chunk: Any, writer: Writer, source_key: str) -> Draft:
             owner = metadata.pop(OWNER)
         given = Given({}) if writer.is_bare else given_permissions(writer.policy, metadata)
         source = source_digest(lookup(metadata, source_key), owner)
-    origin = Origin(source, digest(text), 0, 0, 0, chunk.provenance)
-    return Draft(Row(id, text, metadata, owner, origin, chunk.attachment), given, chunk.vector)
+    own = digest(text)
+    embed_as = chunk.embed_as
+    embedded = (
+        digest(embed_as) if isinstance(embed_as, str) else embed_as.digest if embed_as else own
+    )
+    origin = Origin(
+        source, own, 0, 0, 0, "" if embedded == own else embedded, False, chunk.provenance
+    )
+    return Draft(
+        Row(id, text, metadata, owner, origin, chunk.attachment),
+        given,
+        chunk.vector,
+        text if embed_as is None else embed_as,
+    )
 
 
 @contextmanager

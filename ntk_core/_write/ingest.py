@@ -11,6 +11,7 @@ from ntk_core._access.follow import Write
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.fields import check_values
+from ntk_core._data.names import FOLDER_KEYS
 from ntk_core._data.records import Capacity, Record, check_size, to_record
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector, as_vectors
@@ -46,6 +47,11 @@ class Checked:
     is_on_its_own: bool
     """Nothing that was stored had any bearing on it."""
 
+    @property
+    def string(self) -> str:
+        """The digest of what is to be embedded."""
+        return self.draft.row.origin.embedded_digest
+
 
 @dataclass(frozen=True)
 class _Surroundings:
@@ -57,9 +63,10 @@ class _Surroundings:
 
 
 class Ingest:
-    """All methods but `embed` block."""
+    """All methods but `embed` block. With `by_document`, each source replaces only its own rows."""
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, *, by_document: bool = False) -> None:
+        self._by_document = by_document
         self._writer, self._collection, self._policy = writer, writer.collection, writer.policy
         self._ids: set[str] = set()
         self._versions: dict[str, set[str]] = {}
@@ -85,21 +92,25 @@ class Ingest:
         columns = zip(drafts, records, self._given_vectors(drafts, layout), strict=True)
         return [Checked(draft, record, vector, is_on_its_own) for draft, record, vector in columns]
 
-    def embed(self, chunks: Sequence[Checked]) -> Flow[Vector]:
-        texts = [chunk.record.row.text for chunk in chunks if chunk.vector is None]
-        made: list[Vector] = []
-        for start in range(0, len(texts), BATCH):
-            assert self._writer.embedder is not None
-            self._model = self._collection.check_model(self._writer.embedder)
-            made.extend(
-                (yield from self._writer.embedder.embed_texts(texts[start : start + BATCH]))
-            )
-        if len(made) < len(chunks) or len(made) > BATCH:
-            rows = iter(made)
-            made = [next(rows) if chunk.vector is None else chunk.vector for chunk in chunks]
-            if len(set(map(len, made))) > 1:
-                raise EmbeddingError("The vectors are not all of one length.")
-        return np.array(made)
+    def embed(
+        self, chunks: Sequence[Checked], known: dict[str, Vector] | None = None
+    ) -> Flow[Vector]:
+        """`known` has vectors by the digest of their string, and gains those that are made."""
+        known = {} if known is None else known
+        wanted = {c.string: c.draft.embed_as for c in chunks if c.vector is None}
+        strings = [(one, text) for one, text in wanted.items() if one not in known]
+        if (embedder := self._writer.embedder) and wanted:
+            self._model = self._collection.check_model(embedder)
+        for start in range(0, len(strings), BATCH):
+            batch = dict(strings[start : start + BATCH])
+            texts = [text for text in batch.values() if isinstance(text, str)]
+            if embedder is None or len(texts) < len(batch):
+                raise ChunkError("Another writer took away a vector that was needed. Try again.")
+            known.update(zip(batch, (yield from embedder.embed_texts(texts)), strict=True))
+        vectors = [known[c.string] if c.vector is None else c.vector for c in chunks]
+        if len(set(map(len, vectors))) > 1:
+            raise EmbeddingError("The vectors are not all of one length.")
+        return np.array(vectors)
 
     def store(
         self,
@@ -107,7 +118,7 @@ class Ingest:
         chunks: Sequence[Checked],
         vectors: Vector,
         replaced: Sequence[Row] | None = None,
-    ) -> None:
+    ) -> Sequence[Row]:
         """Needs the write lock. All is decided again, since much may happen during embedding."""
         drafts = [chunk.draft for chunk in chunks]
         layout = self._ready_layout(drafts, vectors.shape[1])
@@ -116,7 +127,7 @@ class Ingest:
         for _ in range(ATTEMPTS):
             step = self._step(chunks, vectors, around, replaced, layout)
             if commit(journal, layout, step, self._policy):
-                return
+                return step.write.written
             del journal.done[done_before:]
             rows = [*around.rows, *step.write.written]
             around = replace(around, changes=self._collection.changes_for_writing(rows))
@@ -145,7 +156,9 @@ class Ingest:
         written, gone = [record.row for record in records], {row.id for row in removed}
         copies = [] if self._writer.is_bare else [row for row in others if row.id not in gone]
         return Step(
-            Write(around.rows, around.whole, written, removed, replaced is not None),
+            Write(
+                around.rows, around.whole, written, removed, replaced is not None, self._by_document
+            ),
             around.changes,
             vectors,
             older_copies.narrowed_copies(written, copies, self._policy),
@@ -215,14 +228,18 @@ class Ingest:
                 twins.setdefault((origin.source, origin.text), []).append(row)
             if origin.provenance.version not in ("", *self._versions.get(origin.source, ("",))):
                 earlier_versions.setdefault(origin.source, []).append(row)
+        by_source: dict[str, list[Row]] = {}
+        for row in replaced if self._by_document else ():
+            by_source.setdefault(row.origin.source, []).append(row)
         nothing, rows = Stored(around.changes), []
         for draft in drafts:
             row, stored = draft.row, nothing
             if around.rows or around.changes:
                 same_text = twins.get((row.origin.source, row.origin.text), ())
-                has_version = row.origin.source in self._versions
-                old = earlier_versions.get(row.origin.source, ()) if has_version else replaced
-                stored = Stored(around.changes, by_id.get(row.id), same_text, old or replaced)
+                old = by_source.get(row.origin.source, ()) if self._by_document else replaced
+                if row.origin.source in self._versions:
+                    old = earlier_versions.get(row.origin.source, old)
+                stored = Stored(around.changes, by_id.get(row.id), same_text, old)
                 row = _with_times(row, stored)
             if not self._writer.is_bare:
                 with naming_the_chunk(row.id, row.metadata):
@@ -241,6 +258,8 @@ class Ingest:
         for row in rows:
             record = known.get(row.id)
             if record is None or record.row != row:
+                if not row.metadata.keys().isdisjoint(FOLDER_KEYS):
+                    self._collection.require_current_layout("folders and expiry")
                 with naming_the_chunk(row.id, row.metadata):
                     record = to_record(row, layout=layout.version if layout else LAYOUT_VERSION)
                     check_size(record, capacity)

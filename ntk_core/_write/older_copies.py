@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from ntk_core._access.lists import list_in, narrowest, same_grants
 from ntk_core._access.policy import Policy
 from ntk_core._data.metadata import TYPES, to_json
-from ntk_core._data.names import ACL_KEYS, DENIALS
+from ntk_core._data.names import DENIALS, LISTS
 from ntk_core._data.rows import Row
 
 Document: TypeAlias = tuple[object, ...]
@@ -29,8 +29,8 @@ def superseded(
 
     `versions` are all that the call brings, by source. They do not replace one another.
     """
-    stored = _by_document([row for row in old if row.origin.provenance.version], policy)
-    for document, rows in _by_document(list(filter(replaces_others, new)), policy).items():
+    stored = by_document([row for row in old if row.origin.provenance.version], policy)
+    for document, rows in by_document(list(filter(replaces_others, new)), policy).items():
         current, repeats = versions[rows[0].origin.source], set(map(_place, rows))
         earlier = [
             r for r in stored.get(document, ()) if r.origin.provenance.version not in current
@@ -52,12 +52,12 @@ def narrowed_copies(new: Sequence[Row], old: Sequence[Row], policy: Policy) -> l
         for repeat in by_text.get((row.text, *document_key(row, policy)), ()):
             if _other_metadata(repeat, policy) == _other_metadata(row, policy):
                 permissions = narrowest(permissions, policy.permissions_in(repeat.metadata))
-        if not _are_alike(permissions, had):
+        if not are_alike(permissions, had):
             copies.append(replace(row, metadata=row.metadata | permissions))
     return copies
 
 
-def _by_document(rows: Sequence[Row], policy: Policy) -> dict[Document, list[Row]]:
+def by_document(rows: Sequence[Row], policy: Policy) -> dict[Document, list[Row]]:
     grouped: dict[Document, list[Row]] = {}
     for row in rows:
         grouped.setdefault(document_key(row, policy), []).append(row)
@@ -65,7 +65,8 @@ def _by_document(rows: Sequence[Row], policy: Policy) -> dict[Document, list[Row
 
 
 def _place(row: Row) -> tuple[object, ...]:
-    return row.origin.text, row.origin.provenance
+    provenance = row.origin.provenance
+    return row.origin.text, provenance.version, provenance.page, provenance.position
 
 
 def _are_more_pages(new: Sequence[Row], old: Sequence[Row], policy: Policy) -> bool:
@@ -75,7 +76,7 @@ def _are_more_pages(new: Sequence[Row], old: Sequence[Row], policy: Policy) -> b
     return (
         "" not in new_pages | old_pages
         and new_pages.isdisjoint(old_pages)
-        and all(_are_alike(policy.permissions_in(row.metadata), permissions) for row in old)
+        and all(are_alike(policy.permissions_in(row.metadata), permissions) for row in old)
     )
 
 
@@ -86,9 +87,9 @@ def _other_metadata(row: Row, policy: Policy) -> dict[str, Any]:
     return {key: value for key, value in others.items() if key != TYPES}
 
 
-def _are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+def are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
     return (
         same_grants(first, second)
         and all({*list_in(first, key)} == {*list_in(second, key)} for key in DENIALS)
-        and all(first.get(key) == second.get(key) for key in (first.keys() | second) - ACL_KEYS)
+        and all(first.get(key) == second.get(key) for key in (first.keys() | second) - LISTS)
     )

@@ -8,6 +8,7 @@ from uuid import uuid4
 import numpy as np
 
 from ntk_core._data.changes import Changes, Edits
+from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.records import Record
 from ntk_core._errors import MilvusError
 from ntk_core._filters import EVERYTHING
@@ -35,6 +36,7 @@ class Contents:
         self._upgrade = Upgrade(self._settings) if layout.version == 1 else None
         companion = collection.companion
         self._changes = companion.everything(collection.connection) if companion else NO_CHANGES
+        self.folders = collection.latest_folders()
 
     def blueprint(self, notes: Mapping[str, str], *, same_columns: bool = False) -> Blueprint:
         layout = self._layout
@@ -80,8 +82,12 @@ def fill(into: Collection, batches: Iterable[list[Record]], title: str, total: i
     return written
 
 
-def finish(into: Collection, layout: Layout, settings: Settings, changes: Changes) -> None:
-    Journal(into).remember(layout, Edits(list(changes)))
+def finish(
+    into: Collection, layout: Layout, settings: Settings, changes: Changes, folders: Folders
+) -> None:
+    Journal(into).remember(Edits(list(changes)))
+    if folders:
+        into.needed_companion().save_folders(into.connection, list(folders), ())
     kept = {"analyzer": layout.settings.analyzer, "generation": layout.settings.generation}
     into.remember(layout, replace(settings, **kept))  # type: ignore[arg-type]
 
@@ -103,7 +109,7 @@ def rebuild(collection: Collection, layout: Layout) -> None:
         new_layout = new.create(contents.blueprint(notes, same_columns=True))
         fill(new, contents.batches(), "Upgrading" if layout.version == 1 else "Compacting", total)
         changes = contents.changes() if collection.companion is None else NO_CHANGES
-        finish(new, new_layout, contents.settings(), changes)
+        finish(new, new_layout, contents.settings(), changes, NO_FOLDERS)
     except BaseException:
         with suppress(MilvusError):
             swap.finish_or_undo(connection, layout.real_name)

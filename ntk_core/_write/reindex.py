@@ -18,21 +18,24 @@ def record_under(changes: Changes, row: Row, version: int) -> Record:
     return to_record(row, in_force(row, changes.on(row)), layout=version)
 
 
-def reindex(journal: Journal, layout: Layout, records: Sequence[Record]) -> None:
+def reindex(
+    journal: Journal, layout: Layout, records: Sequence[Record], *, are_sent: bool = False
+) -> None:
     """The gate does not rely on this. An index that lags can hide a row, but not leak it."""
     collection = journal.collection
     for start in range(0, len(records), _ROWS_PER_CALL):
         page = records[start : start + _ROWS_PER_CALL]
-        for _ in range(ATTEMPTS):
-            page = update_surviving(journal, layout, page, metadata=False)
+        for attempt in range(ATTEMPTS):
+            if attempt or not are_sent:
+                page = update_surviving(journal, layout, page, metadata=False)
             if collection.has_one_writer:
                 break
             # Every writer looks again after writing, so the last of them sees what all have done.
-            sent = {record.row.id: record.terms for record in page}
+            sent = {record.row.id: (record.terms, record.expiry) for record in page}
             rows = collection.get(layout, list(sent), latest=True)
             changes = collection.changes_for_writing(rows)
             fresh = (record_under(changes, row, layout.version) for row in rows)
-            if not (page := [record for record in fresh if record.terms != sent[record.row.id]]):
+            if not (page := [one for one in fresh if (one.terms, one.expiry) != sent[one.row.id]]):
                 break
 
 

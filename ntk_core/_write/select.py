@@ -9,7 +9,7 @@ from ntk_core._data.metadata import OWNER, lookup, plain
 from ntk_core._data.records import SOURCE, TEXT
 from ntk_core._data.rows import Row
 from ntk_core._data.times import epoch_seconds
-from ntk_core._errors import FilterError, show
+from ntk_core._errors import FilterError, NotFoundError, show
 from ntk_core._filters import (
     EVERYTHING,
     ID,
@@ -95,6 +95,14 @@ def documents(
         for row in rows
         if row.origin.source in sources and (texts is None or row.origin.text in texts)
     ]
+
+
+def require_all(ids: list[str] | None, rows: list[Row]) -> None:
+    fix = "Pass missing_ok=True if that is expected."
+    if missing := sorted(set(ids or ()) - {row.id for row in rows}):
+        raise NotFoundError(f"{len(missing)} of the ids are unknown: {show(missing[0])}. {fix}")
+    if not rows:
+        raise NotFoundError(f"No chunk matches, so nothing was changed. {fix}")
 
 
 def distinct(*lists: Iterable[Row]) -> list[Row]:

@@ -12,7 +12,7 @@ from ntk_core._data.changes import Change
 from ntk_core._data.chunks import Provenance
 from ntk_core._data.metadata import lookup
 from ntk_core._data.names import DENIALS
-from ntk_core._data.rows import Origin, Row, digest, source_digest
+from ntk_core._data.rows import UNKNOWN_STRING, Origin, Row, digest, source_digest
 from ntk_core._milvus.settings import Settings
 from ntk_core._write.nodes import SOURCE_KEY, quotes_neighbours
 from ntk_core._write.older_copies import Document, document_key
@@ -43,7 +43,10 @@ class Upgrade:
             provenance = Provenance(
                 _UNKNOWN_VERSION, quotes_neighbours=quotes_neighbours(old.metadata)
             )
-        row = replace(old, origin=Origin(source, digest(old.text), provenance=provenance))
+        # An index embeds a node together with some of its metadata.
+        embedded = UNKNOWN_STRING if is_node else ""
+        origin = Origin(source, digest(old.text), embedded=embedded, provenance=provenance)
+        row = replace(old, origin=origin)
 
         document = document_key(row, self._policy) if source else ("", row.id)
         self._sizes[document] = self._sizes.get(document, 0) + 1

@@ -16,6 +16,8 @@ from pymilvus import MilvusClient
 
 from langchain_ntk import NTKVectorStore
 from ntk_core import And, Subject
+from ntk_core._data.records import EXPIRY
+from ntk_core._filters import map_leaves
 from ntk_core._flow import run
 from ntk_core._milvus import calls
 from ntk_core._milvus.narrowing import narrow
@@ -64,7 +66,9 @@ def main(python):
         @given(strategies.FILTERS, SUBJECTS)
         def collect(filter, subject):
             bound = bind_filter(parse_filter(filter), layout.columns, ())
-            whole = And(run(store._gate(subject).filter()), bound)
+            whole = And(run(store._gate(subject).filter(store._setup.collection)), bound)
+            # Expiry is a column of its own, which this table leaves out.
+            whole = map_leaves(whole, lambda leaf: And() if leaf.key == EXPIRY else leaf)
             narrowing = narrow(whole, layout)
             if arguments := calls._filter_arguments(layout, narrowing.filter):
                 expected = {d.id for d in stored if whole.matches(d.metadata, d.id)}

@@ -41,7 +41,8 @@ SHARED_READERS = {
 SHARED_OTHERS = """
             add+ change_authorizer+ clear+ client close+ compare+ count+ deny+ dialect drop+
             for_subject get_permissions+ grant+ permission_keys replace_source+ reset_permissions+
-            set_permissions+ source_key undeny+ unrestricted why+
+            set_permissions+ source_key undeny+ unrestricted why+ sync async_sync update_metadata+
+            set_folder+ set_folders+ get_folder+ delete_folder+
             """
 PYDANTIC = {name for name in dir(BaseModel) if not name.startswith("_")}
 

@@ -60,6 +60,9 @@ class AccessIndex:
     def covers(self, key: str) -> bool:
         return key in self._bitmaps
 
+    def is_in_use(self, key: str) -> bool:
+        return bool(self._bitmaps[key])
+
     def register(self, terms: Iterable[str]) -> dict[str, int]:
         """Note that a row has these permission terms, and return its column values."""
         terms, row = sorted(terms), _UNUSED.copy()

@@ -1,6 +1,7 @@
 """Which rows each document has, so that a write need not scan the collection to find them."""
 
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 
 class Catalogue:
@@ -9,20 +10,32 @@ class Catalogue:
     def __init__(self) -> None:
         self._texts: dict[str, dict[str, str]] = {}  # by source, then by id
         self._source_of: dict[str, str] = {}
+        self._string_of: dict[str, str] = {}  # what its vector was made from
+        self._with_string: dict[str, dict[str, None]] = {}
 
-    def put(self, id: str, text: str = "", source: str = "") -> None:
+    def put(self, id: str, text: str = "", source: str = "", embedded: str = "") -> None:
         self.remove(id)
+        self._string_of[id] = embedded or text
+        self._with_string.setdefault(embedded or text, {})[id] = None
         if source:
             self._source_of[id] = source
             self._texts.setdefault(source, {})[id] = text
 
     def remove(self, id: str) -> None:
-        if source := self._source_of.pop(id, None):
-            del self._texts[source][id]
-            if not self._texts[source]:
-                del self._texts[source]
+        _take_out(id, self._source_of, self._texts)
+        _take_out(id, self._string_of, self._with_string)
+
+    def lenders(self, strings: Iterable[str]) -> Iterator[str]:
+        return (next(reversed(ids)) for one in strings if (ids := self._with_string.get(one)))
 
     def ids(self, sources: Iterable[str], texts: Collection[str] | None) -> Iterator[str]:
         for source in sources:
             rows = self._texts.get(source, {})
             yield from (id for id, text in rows.items() if texts is None or text in texts)
+
+
+def _take_out(id: str, group_of: dict[str, str], groups: dict[str, dict[str, Any]]) -> None:
+    if (group := group_of.pop(id, None)) is not None:
+        del groups[group][id]
+        if not groups[group]:
+            del groups[group]

@@ -15,10 +15,10 @@ from pymilvus import DataType
 from ntk_core import _limits
 from ntk_core._data.chain import SCORE, Merge, Sort, Stage, Step
 from ntk_core._data.metadata import OWNER, SEPARATOR
-from ntk_core._data.names import ACL_KEYS
-from ntk_core._data.records import BOTH, SOURCE, TEXT, Record, term
+from ntk_core._data.names import LISTS, REQUIRES
+from ntk_core._data.records import BOTH, EMBEDDED, EXPIRY, NEVER, SOURCE, TEXT, Record, term
 from ntk_core._errors import OptionError
-from ntk_core._filters import In
+from ntk_core._filters import In, Range
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import TooLargeError
 from ntk_core._milvus.keywords import Frequencies, analyzer_named
@@ -33,7 +33,7 @@ from ntk_core._milvus.lite.access import (
     overflow,
 )
 from ntk_core._milvus.lite.catalogue import Catalogue
-from ntk_core._milvus.schema import Blueprint, Description
+from ntk_core._milvus.schema import EXPIRY_COLUMN, Blueprint, Description
 from ntk_core._milvus.settings import DEFAULT_ANALYZER, Analyzer
 
 _TERMS, _WORDS, _METRIC = "ntk_terms", "ntk_words", "ntk.metric"
@@ -90,7 +90,9 @@ class LiteLayout(Layout):
             schema.add_field(_WORDS, DataType.SPARSE_FLOAT_VECTOR)
         properties = {
             **replace(blueprint, settings=settings).properties(),
-            PROPERTY: AccessIndex.new({*ACL_KEYS, *BOTH, OWNER, *settings.access_keys}),
+            PROPERTY: AccessIndex.new(
+                {*LISTS, REQUIRES, EXPIRY, *BOTH, OWNER, *settings.access_keys}
+            ),
             _METRIC: blueprint.metric,
         }
         # No index: Lite's HNSW loses most filtered neighbours, and a kill can corrupt its files.
@@ -115,6 +117,11 @@ class LiteLayout(Layout):
         return Fit.LOOSE if leaf.whole else Fit.EXACT
 
     def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
+        if isinstance(leaf, Range):  # only that of expiry fits
+            # By the minute, since Lite keeps the expressions that it has parsed.
+            return (
+                not self._access.is_in_use(EXPIRY) or f"{EXPIRY_COLUMN} > {leaf.bound // 60 * 60}"
+            )
         assert isinstance(leaf, In)
         if self._access.covers(leaf.key):
             return self._access.clause(leaf)
@@ -139,17 +146,25 @@ class LiteLayout(Layout):
     def known_ids(
         self, connection: Connection, sources: Collection[str], texts: Collection[str] | None
     ) -> list[str] | None:
-        if not connection.is_embedded:  # other processes write too
-            return None
         with self._lock:
-            if self._catalogue is None:
-                self._scans_for_documents += 1
-                is_long = len(sources) > _MAX_LIKES or len(texts or ()) > _MAX_LIKES
-                if self._scans_for_documents <= _SCANS_BEFORE_A_CATALOGUE and not is_long:
-                    return None
+            if (catalogue := self._catalogued(connection, len(sources) + len(texts or ()))) is None:
+                return None
+            wanted = None if texts is None else {_new_mark(term(TEXT, text)) for text in texts}
+            return list(catalogue.ids((_mark(term(SOURCE, s)) for s in sources), wanted))
+
+    def known_lenders(self, connection: Connection, strings: Collection[str]) -> list[str] | None:
+        with self._lock:
+            if (catalogue := self._catalogued(connection, 2 * len(strings))) is None:
+                return None
+            marks = (_new_mark(term(key, one)) for one in strings for key in (TEXT, EMBEDDED))
+            return list(catalogue.lenders(marks))
+
+    def _catalogued(self, connection: Connection, marks_to_find: int) -> Catalogue | None:
+        if self._catalogue is None and connection.is_embedded:  # otherwise others write too
+            self._scans_for_documents += 1
+            if self._scans_for_documents > _SCANS_BEFORE_A_CATALOGUE or marks_to_find > _MAX_LIKES:
                 self._catalogue = self._read_catalogue(connection)
-            wanted = None if texts is None else {_mark(term(TEXT, text)) for text in texts}
-            return list(self._catalogue.ids((_mark(term(SOURCE, s)) for s in sources), wanted))
+        return self._catalogue
 
     def _formula_objection(self, stage: Stage, mode: str) -> str | None:
         return pushdown.objection(stage, self.columns, mode)
@@ -210,6 +225,7 @@ class LiteLayout(Layout):
         permissions = []
         for record, row in zip(records, rows, strict=True):
             access, others = self._split(record.terms)
+            access += [term(EXPIRY, "")] if record.expiry != NEVER else []
             permissions.append(access)
             own, rest = " ".join(map(_new_mark, record.own_terms)), " ".join(map(_mark, others))
             row[_TERMS] = _PART.join((own, overflow(access), rest))
@@ -309,7 +325,7 @@ class LiteLayout(Layout):
 
 
 def _own_marks(row: Any) -> list[str]:
-    """Those of its text and, if it has one, of its source."""
+    """Those of its text and, where it has them, of its source and its embedded string."""
     return row[_TERMS].partition(_PART)[0].split()  # type: ignore[no-any-return]
 
 

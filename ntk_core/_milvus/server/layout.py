@@ -9,18 +9,16 @@ from pymilvus import DataType, Function, FunctionType, MilvusClient
 
 from ntk_core import _limits
 from ntk_core._data.chain import Merge, Stage
-from ntk_core._data.records import Record
+from ntk_core._data.records import EXPIRY, Record
 from ntk_core._errors import ConfigMismatchError
 from ntk_core._filters import Contains, In, Range
-from ntk_core._milvus.companion import Companion
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.errors import RefusedError
 from ntk_core._milvus.layout import Clause, Fit, Layout, MetadataLeaf, ReadOptions
-from ntk_core._milvus.schema import Blueprint, Description
+from ntk_core._milvus.schema import EXPIRY_COLUMN, Blueprint, Description
 from ntk_core._milvus.server import pushdown
 from ntk_core._milvus.server.probe import abilities_of
 from ntk_core._milvus.server.terms import fitted, has_terms, placeholder, terms_clause
-from ntk_core._milvus.settings import COMPANION, IDENTITY, LANGUAGES, SETTINGS, Analyzer
+from ntk_core._milvus.settings import COMPANION, LANGUAGES, SETTINGS, Analyzer
 
 _SPARSE = "ntk_sparse"
 _KNOWN_TERMS = ("needtoknow_terms", "wardowl_terms")
@@ -40,7 +38,7 @@ class ServerLayout(Layout):
         bm25 = (f for f in description.functions if f["type"] == FunctionType.BM25)
         self.keyword_column = next((f["output_field_names"][0] for f in bm25), None)
         # An upsert replaces the whole row, so a column that we do not know would be wiped.
-        ours = {*vars(names).values(), *self.columns, self.keyword_column}
+        ours = {*vars(names).values(), *self.columns, self.keyword_column, EXPIRY_COLUMN}
         if description.columns.keys() - ours:
             raise description.foreign()
         self.metric = self._loaded_metric(connection, description)
@@ -58,11 +56,11 @@ class ServerLayout(Layout):
             raise ConfigMismatchError(
                 f"Collection {self.name!r} needs a COSINE or IP index on {self.names.vector!r}."
             )
-        for name in filter(None, (self.name, description.properties.get(COMPANION))):
-            # A companion that is missing fails the reads, and must not stop drop().
-            is_there = name == self.name or connection.call("has_collection", name)
-            if is_there and connection.call("get_load_state", name)["state"].name != "Loaded":
-                connection.call("load_collection", name)
+        connection.load(self.name)
+        # A companion that is missing fails the reads, and must not stop drop().
+        companion = description.properties.get(COMPANION)
+        if companion and connection.call("has_collection", companion):
+            connection.load(companion)
         return str(metric)
 
     @classmethod
@@ -88,14 +86,8 @@ class ServerLayout(Layout):
         hnsw: dict[str, Any] = {"metric_type": blueprint.metric, "params": dict(blueprint.hnsw)}
         indexes.append({"field_name": names.vector, "index_type": "HNSW", **hnsw})
         properties = {**blueprint.properties(), _INDEXES: json.dumps(indexes)}
-        # Made now, so that an account with no right to create collections can still revoke.
-        properties[COMPANION] = Companion.create(connection, properties[IDENTITY])
         options = {"schema": schema, "properties": properties, "consistency_level": "Strong"}
-        try:
-            connection.call("create_collection", name, **options)
-        except RefusedError:
-            connection.call("drop_collection", properties[COMPANION])
-            raise
+        connection.call("create_collection", name, **options)
 
     def fit(self, leaf: MetadataLeaf) -> Fit:
         if isinstance(leaf, In) and has_terms(leaf):
@@ -113,7 +105,7 @@ class ServerLayout(Layout):
         return Fit.LOOSE if on_json and _PLAIN_KEY.fullmatch(leaf.key) else Fit.NONE
 
     def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
-        path = f'{self.names.metadata}["{leaf.key}"]'
+        path = EXPIRY_COLUMN if leaf.key == EXPIRY else f'{self.names.metadata}["{leaf.key}"]'
         match leaf:
             case In() if has_terms(leaf):
                 return terms_clause(leaf, self.names.terms, self._term_bytes, params)

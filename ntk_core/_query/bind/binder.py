@@ -26,6 +26,7 @@ class Leg:
     mode: Mode
     collection: Collection
     layout: Layout
+    permitted: Filter
     query: str | Vector  # text for keywords, a vector otherwise
     depth: int | None
 
@@ -34,7 +35,6 @@ class Leg:
 class Bound:
     request: Request
     gate: Gate
-    permitted: Filter
     filter: Filter
     fields: Fields
     models: Models
@@ -56,12 +56,15 @@ def bind(request: Request, sources: Sources, gate: Gate, models: Models) -> Flow
     filter = bind_filter(request.filter, fields, gate.hidden)
     yield from check_chain(request.chain, fields, gate.hidden, models)
     _check_options(request, searched, fields, gate, bool(own_merge))
-    permitted = yield from gate.filter()
+
+    permitted = {}
+    for collection in dict.fromkeys(source.collection for source in searched):
+        permitted[collection] = yield from gate.filter(collection)
 
     legs, sort_vector = [], None
     for source, layout in zip(searched, layouts, strict=True):
         if layout is not None:
-            leg = yield from _leg(request, source, layout)
+            leg = yield from _leg(request, source, layout, permitted[source.collection])
             if not isinstance(leg.query, str):
                 sort_vector = leg.query
                 if layout.metric == "COSINE":
@@ -70,7 +73,6 @@ def bind(request: Request, sources: Sources, gate: Gate, models: Models) -> Flow
     return Bound(
         request=request,
         gate=gate,
-        permitted=permitted,
         filter=filter,
         fields=fields,
         models=models,
@@ -128,7 +130,7 @@ def candidates_for(request: Request) -> int:
     return max(request.candidates or DEFAULT_CANDIDATES, request.k)
 
 
-def _leg(request: Request, source: Source, layout: Layout) -> Flow[Leg]:
+def _leg(request: Request, source: Source, layout: Layout, permitted: Filter) -> Flow[Leg]:
     order = request.order
     if isinstance(order, ByBoth):
         order = order.vector if source.mode == "vector" else order.keyword
@@ -149,4 +151,4 @@ def _leg(request: Request, source: Source, layout: Layout) -> Flow[Leg]:
             query = yield from source.embedder.embed_query(query)
         check_dimensions(layout, len(query))
     depth = None if isinstance(order, ByFields) else order.depth
-    return Leg(source.mode, source.collection, layout, query, depth)
+    return Leg(source.mode, source.collection, layout, permitted, query, depth)

@@ -23,7 +23,7 @@ def browse(collection: Collection, gate: Gate, filter: Filter) -> "Flow[Browser 
     """None while the collection does not exist."""
     layout = yield from gate.open(collection)
     bound = bind_filter(filter, collection.fields, gate.hidden)
-    permitted = yield from gate.filter()
+    permitted = yield from gate.filter(collection)
     return Browser(collection, layout, gate, permitted, bound) if layout else None
 
 

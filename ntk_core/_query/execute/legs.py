@@ -19,7 +19,7 @@ _GROWTH = 8
 
 
 def browser_of(leg: Leg, bound: Bound) -> Browser:
-    return Browser(leg.collection, leg.layout, bound.gate, bound.permitted, bound.filter)
+    return Browser(leg.collection, leg.layout, bound.gate, leg.permitted, bound.filter)
 
 
 def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
@@ -30,7 +30,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     abilities, threshold = leg.layout.abilities, bound.request.score_threshold
     least = threshold if threshold is not None and leg.mode == "vector" else -math.inf
     # An authorizer without a filter has to judge every hit, so its search ends sooner.
-    unfiltered = bound.gate.subject is not None and bound.permitted == EVERYTHING
+    unfiltered = bound.gate.subject is not None and leg.permitted == EVERYTHING
     cap = _limits.HITS if unfiltered else abilities.max_hits
     limit = depth if planned.exact else 2 * depth + 16
     if abilities.exhaustive:  # a few more show whether a tie spans the cut; keywords tie often

@@ -85,7 +85,7 @@ def local_plan(bound: Bound, why: str = "") -> Plan:
         depth = max(depth, DEFAULT_CANDIDATES)  # fusion is better for seeing past the page
     legs = []
     for leg in bound.legs:
-        narrowing = narrow(And(bound.permitted, bound.filter), leg.layout)
+        narrowing = narrow(And(leg.permitted, bound.filter), leg.layout)
         search = Search(leg.mode, narrowing.filter, leg.depth or depth, vectors=diverse)
         legs.append(PlannedLeg(leg, search, narrowing.exact and bound.gate.is_exact))
     if bound.merge_is_the_callers:  # as on a server, the chain sees all that the legs found

@@ -1,0 +1,88 @@
+"""Changing metadata that is neither a permission nor the source. Nothing is embedded."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ntk_core._access.given import given_permissions
+from ntk_core._access.loaders import lookalike_in
+from ntk_core._data.fields import check_values
+from ntk_core._data.metadata import lookup
+from ntk_core._data.records import Record, check_size
+from ntk_core._data.rows import Row
+from ntk_core._errors import ChunkError, InvalidPermissionsError, OptionError
+from ntk_core._filters import Filter
+from ntk_core._flow import Flow
+from ntk_core._milvus.journal import Journal
+from ntk_core._write.drafts import naming_the_chunk
+from ntk_core._write.nodes import SOURCE_KEY
+from ntk_core._write.reindex import record_under, reindex, update_surviving
+from ntk_core._write.select import require_all, selected
+from ntk_core._write.writer import Writer, in_one_step
+
+
+def update_metadata(
+    writer: Writer,
+    ids: list[str] | None,
+    where: Filter,
+    values: Mapping[str, Any],
+    missing_ok: bool,
+) -> Flow[int]:
+    collection, policy = writer.collection, writer.policy
+    if not values:
+        raise OptionError("Name one or more metadata keys to change.")
+    if key := next(iter(policy.hidden_keys.intersection(values)), None) or lookalike_in(values):
+        raise InvalidPermissionsError(
+            f"{key} holds permissions, or looks as if it does. Change those with set_permissions."
+        )
+
+    def step(journal: Journal) -> int:
+        layout = collection.current()
+        rows = selected(collection, layout, ids, where, writer.owner) if layout else []
+        rows = [row for row in rows if row.owner == writer.owner or ids is not None]
+        if not missing_ok:
+            require_all(ids, rows)
+        if layout is None:
+            return 0
+        changes = collection.changes_for_writing(rows)
+
+        def record(old: Row) -> Record:
+            with naming_the_chunk(old.id, old.metadata):
+                made = record_under(changes, _updated(writer, old, values), layout.version)
+                check_size(made, layout.capacity)
+                check_values(collection.fields, made.stored)
+            return made
+
+        records = update_surviving(journal, layout, list(map(record, rows)), metadata=True)
+        journal.done = [record.row.id for record in records]
+        if not collection.has_one_writer:
+            reindex(journal, layout, records, are_sent=True)
+        return len(records)
+
+    return in_one_step(writer, step)
+
+
+def _updated(writer: Writer, old: Row, values: Mapping[str, Any]) -> Row:
+    metadata = {**old.metadata, **values}
+    source_keys = {
+        writer.source_key,
+        SOURCE_KEY,
+        *writer.collection.settings().source_keys.values(),
+    }
+    for key in source_keys:
+        if lookup(metadata, key) != lookup(old.metadata, key):
+            raise ChunkError(f"{key} names its document. To rename that, use sync or add it again.")
+
+    def permissions(given: Mapping[str, Any]) -> Any:
+        others = {
+            key: value for key, value in given.items() if key not in writer.policy.hidden_keys
+        }
+        return given_permissions(writer.policy, others).permissions
+
+    if old.owner is None and permissions(metadata) != permissions(old.metadata):
+        raise InvalidPermissionsError(
+            "permissions_from would give it other permissions. Sync it, or add it again."
+        )
+    # It is no longer what its transformations made, so the next sync must run them again.
+    provenance = old.origin.provenance._replace(size=0)
+    return replace(old, metadata=metadata, origin=old.origin._replace(provenance=provenance))

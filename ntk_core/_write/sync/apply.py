@@ -1,0 +1,101 @@
+"""The writes of a sync. Each function needs the write lock, and reads again what it changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from ntk_core._access.lists import narrowest
+from ntk_core._access.policy import Policy
+from ntk_core._data.changes import Edits
+from ntk_core._data.names import ALLOW_LISTS, LISTS, RESTRICTIONS
+from ntk_core._data.rows import Row
+from ntk_core._data.vectors import Vector
+from ntk_core._milvus.journal import Journal
+from ntk_core._write import select
+from ntk_core._write.delete import remove
+from ntk_core._write.ingest import Checked, Ingest
+from ntk_core._write.older_copies import Document, are_alike, by_document
+from ntk_core._write.reindex import record_under, update_surviving
+from ntk_core._write.sync.plan import Plan, is_held, stored_rows
+from ntk_core._write.sync.renames import Rename, passed_on
+from ntk_core._write.sync.survey import Stub, Survey
+from ntk_core._write.writer import Writer
+
+
+def narrow(
+    writer: Writer, journal: Journal, survey: Survey, successors: Mapping[Document, Sequence[Stub]]
+) -> None:
+    """Until old chunks are replaced, keep out of them whoever will be kept out of the new."""
+    if (layout := writer.collection.layout) is None:
+        return
+    rows = []
+    for document, old in stored_rows(writer, survey, list(successors)).items():
+        by_text = {stub.text: stub.permissions for stub in successors[document]}
+        each = list(
+            {repr(stub.permissions): stub.permissions for stub in successors[document]}.values()
+        )
+        for row in old:
+            had = writer.policy.permissions_in(row.metadata)
+            will_have = [by_text[row.origin.text]] if row.origin.text in by_text else each
+            if any(are_alike(had, one) for one in will_have):
+                continue
+            if not are_alike(interim := _interim(had, will_have, writer.policy), had):
+                origin = row.origin._replace(is_interim=True)
+                rows.append(replace(row, metadata=row.metadata | interim, origin=origin))
+    changes = writer.collection.changes_for_writing(rows)
+    records = [record_under(changes, row, layout.version) for row in rows]
+    update_surviving(journal, layout, records, metadata=True)
+
+
+def _interim(
+    had: dict[str, Any], will_have: Sequence[dict[str, Any]], policy: Policy
+) -> dict[str, Any]:
+    def others(permissions: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in permissions.items() if key not in LISTS | RESTRICTIONS}
+
+    if all(others(one) == others(had) for one in will_have):
+        return reduce(narrowest, will_have, had)
+    # Only the authorizer knows which of two levels is the narrower. So, nobody.
+    return had | {key: [] for key in ALLOW_LISTS if key in policy.keys}
+
+
+def pass_on(
+    writer: Writer, journal: Journal, survey: Survey, plan: Plan, renames: Sequence[Rename]
+) -> None:
+    old = stored_rows(writer, survey, [rename.old for rename in renames])
+    changes = writer.collection.changes_for_writing(select.distinct(*old.values()))
+    passed = {
+        change.id: change
+        for one in renames
+        for change in passed_on(
+            one, old.get(one.old, []), plan.documents[one.new].stubs, changes, writer.policy
+        )
+    }
+    journal.remember(Edits(list(passed.values())))
+
+
+def write(
+    writer: Writer,
+    journal: Journal,
+    survey: Survey,
+    plan: Plan,
+    ingest: Ingest,
+    documents: Sequence[Document],
+    chunks: Sequence[Checked],
+    vectors: Vector,
+) -> None:
+    old = select.distinct(*stored_rows(writer, survey, documents).values())
+    if not chunks:
+        delete(writer, journal, survey, documents)
+        return
+    rows = ingest.store(journal, chunks, vectors, old)
+    if changes := writer.collection.changes_for_writing(rows):
+        for document, own in by_document(rows, writer.policy).items():
+            plan.documents[document].is_held = is_held(own, changes, writer.policy)
+
+
+def delete(writer: Writer, journal: Journal, survey: Survey, documents: Sequence[Document]) -> None:
+    rows: list[Row] = select.distinct(*stored_rows(writer, survey, documents).values())
+    if layout := writer.collection.layout:
+        remove(writer, journal, layout, rows)

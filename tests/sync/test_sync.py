@@ -1,0 +1,202 @@
+import pytest
+from langchain_core.documents import Document
+from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter
+
+from ntk_core import (
+    AllOf,
+    Chunk,
+    MetadataACLAuthorizer,
+    Store,
+    Subject,
+    SyncReport,
+    TenantAuthorizer,
+)
+from tests.support import ALICE, BOB, Words, embed, refused
+
+pytestmark = pytest.mark.on("lite", "3.0.3")
+FILES = {"a": "one|two", "b": "three|four", "c": "five"}
+
+
+def chunks(files=FILES, **by_source):
+    return [
+        Document(text, metadata={"source": name, **by_source.get(name, {"allowed_groups": "*"})})
+        for name, texts in files.items()
+        for text in texts.split("|")
+    ]
+
+
+def texts(store, subject=BOB):
+    return sorted(found.page_content for found in store.get(subject=subject))
+
+
+@pytest.fixture
+def model():
+    return Words()
+
+
+@pytest.fixture
+def synced(open_store, model):
+    store = open_store(model)
+    assert store.sync(chunks(), delete_missing=True) == SyncReport(["a", "b", "c"], embedded=5)
+    model.seen.clear()
+    return store
+
+
+def test_each_document_meets_its_fate_and_only_new_text_is_embedded(synced, model, call):
+    night = chunks(
+        {"a": "one|two", "b": "three|five|new", "d": "new"}, a={"allowed_groups": "grp-hr"}
+    )
+    expected = {"added": ["d"], "updated": ["b"], "permissions_changed": ["a"], "deleted": ["c"]}
+    rehearsal = call(synced, "sync", night, delete_missing=True, dry_run=True)
+    assert rehearsal == SyncReport(**expected, embedded=1, dry_run=True)
+    assert (len(texts(synced)), model.seen) == (5, [])
+
+    report = call(synced, "sync", iter(night[::2] + night[1::2]), delete_missing=True)
+    assert (report, model.seen) == (SyncReport(**expected, embedded=1), ["new"])
+    assert texts(synced) == ["five", "new", "new", "three"]
+    assert synced.find("five", subject=BOB, k=1)[0].score == pytest.approx(1, abs=1e-5)
+    assert "permissions_changed       1  'a'" in repr(report)
+    assert synced.sync(night, delete_missing=True) == SyncReport(unchanged=["a", "b", "d"])
+
+
+def test_ids_last_and_metadata_follows(synced, model):
+    before = {found.page_content: found.id for found in synced.get(subject=BOB)}
+    report = synced.sync(
+        chunks({"a": "one|two"}, a={"allowed_groups": "*", "v": 2}), delete_missing=False
+    )
+    assert (report, model.seen) == (SyncReport(updated=["a"]), [])
+    assert {found.page_content: found.id for found in synced.get(subject=BOB)} == before
+    assert synced.count({"v": 2}, subject=BOB) == 2
+
+
+def test_twins_stay_apart(synced):
+    twins = chunks({"x": "same|same", "y": "same"}, x={"allowed_groups": "grp-hr"})
+    assert synced.sync(twins, delete_missing=True).embedded == 1
+    assert (texts(synced), texts(synced, ALICE)) == (["same"], ["same"] * 3)
+    assert synced.sync(twins, delete_missing=True).unchanged == ["x", "y"]
+
+
+def test_permissions_narrow_before_anything_is_embedded(synced, model, monkeypatch):
+    secret = {"allowed_groups": "grp-hr"}
+    night = chunks(
+        {"a": "one|edited", "b": "three|four", "moved": "five"}, a=secret, b=secret, moved=secret
+    )
+    with monkeypatch.context() as patch, refused("EMBEDDING_FAILED"):
+        patch.setattr(model, "seen", None)
+        synced.sync(night, delete_missing=True)
+    assert (texts(synced), len(texts(synced, ALICE))) == ([], 5)
+    synced.sync(night, delete_missing=True)
+    assert (texts(synced), texts(synced, ALICE)) == ([], ["edited", "five", "four", "one", "three"])
+
+
+def test_changes_by_hand_hold_through_edits_and_renames(synced):
+    synced.deny(where={"source": "a"}, users="bob")
+    [three] = [found.id for found in synced.get(subject=BOB) if found.page_content == "three"]
+    synced.set_permissions(three, allowed_groups="grp-hr")
+    assert synced.sync(chunks(), delete_missing=True).held == ["a", "b"]
+    report = synced.sync(
+        chunks({"a2": "one|two", "b": "3|four", "c": "five|six"}), delete_missing=True
+    )
+    assert (report.held, report.deleted) == (["a2", "b"], ["a"])
+    assert texts(synced) == ["five", "four", "six"]
+
+
+def test_uploads_and_chunks_with_no_source_are_left_alone_and_lend_nothing(synced, model):
+    view = synced.for_subject(BOB)
+    view.add_embeddings(["mine"], [embed("misleading")], [{"source": "a"}], ids=["upload"])
+    synced.add_texts(["loose"], [{"allowed_groups": "*"}])
+    assert synced.sync(chunks({"a": "mine|loose"}), delete_missing=True).embedded == 1
+    assert (texts(synced), model.seen) == (["loose", "loose", "mine", "mine"], ["loose", "mine"])
+    with refused("FORBIDDEN", "upload"):
+        synced.sync(
+            [Document("x", id="upload", metadata={"source": "z", "allowed_groups": "*"})],
+            delete_missing=True,
+        )
+    with refused("FORBIDDEN"):
+        view.sync(chunks(), delete_missing=False)
+
+
+def failing():
+    yield from chunks({"a": "other"})
+    raise OSError("The share went away.")
+
+
+@pytest.mark.on("lite")
+def test_bad_input_changes_nothing(synced, model):
+    good = chunks({"a": "other"})
+    for given, where, code, message in [
+        ([], None, "CHUNK_INVALID", "delete them all"),
+        (failing(), None, "CHUNK_INVALID", "Reading the documents"),
+        (
+            [*good, Document("x", metadata={"allowed_groups": "*"})],
+            None,
+            "CHUNK_INVALID",
+            "no 'source'",
+        ),
+        ([*good, Document("x", metadata={"source": "z"})], None, "MISSING_PERMISSIONS", "who may"),
+        ([*good, *chunks({"b": "x"})], {"source": "a"}, "CHUNK_INVALID", "outside where"),
+        ([*good, "text"], None, "CHUNK_INVALID", "Expected a Document"),
+    ]:
+        with refused(code, message):
+            synced.sync(given, delete_missing=True, where=where)
+    assert (len(texts(synced)), model.seen) == (5, [])
+
+
+def test_one_tenants_sync_leaves_the_others_alone(opener):
+    store = opener(Store, embed, authorizer=AllOf(TenantAuthorizer(), MetadataACLAuthorizer()))
+
+    def files(tenant, *names):
+        return [
+            Chunk(None, n, {"source": n, "tenant": tenant, "allowed_groups": "*"}) for n in names
+        ]
+
+    assert (
+        len(store.sync(files("x", "a", "b") + files("y", "a", "b"), delete_missing=False).added)
+        == 4
+    )
+    with refused("FILTER_INVALID", "every other tenant"):
+        store.sync(files("x", "a"), delete_missing=True)
+    assert store.sync(files("x", "a"), delete_missing=True, where={"tenant": "x"}).deleted == ["b"]
+    assert [store.count(subject=Subject("s", [], {"tenant": t})) for t in "xy"] == [1, 2]
+
+
+@pytest.mark.on("lite")
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        RecursiveCharacterTextSplitter(chunk_size=12, chunk_overlap=0),
+        MarkdownHeaderTextSplitter([("#", "title")]),
+    ],
+)
+def test_any_splitter_keeps_the_permissions(open_store, splitter):
+    store = open_store(default_permissions={"allowed_groups": "*"})
+    pages = [
+        Document(
+            f"# A\none{n}\n\n# B\ntwo{n}", metadata={"source": "a.pdf", "allowed_users": "alice"}
+        )
+        for n in range(2)
+    ]
+    assert store.sync(pages, splitter=splitter, delete_missing=True).added == ["a.pdf"]
+    assert (len(texts(store)), len(texts(store, ALICE))) == (0, 4)
+    assert store.sync(pages, splitter=splitter, delete_missing=True).unchanged == ["a.pdf"]
+
+
+def test_replace_source_embeds_only_new_text(synced, model):
+    synced.replace_source("a", chunks({"a": "two|five|new"}))
+    assert model.seen == ["new"]
+    synced.for_subject(BOB).replace_source("mine", [Document("five")])
+    assert model.seen == ["new", "five"]
+
+
+def test_update_metadata_changes_nothing_else(synced, model, call):
+    synced.deny(where={"source": "a"}, users="bob")
+    assert call(synced, "update_metadata", where={"source": "a"}, status="official") == 2
+    assert [synced.count({"status": "official"}, subject=one) for one in (ALICE, BOB)] == [2, 0]
+    assert model.seen == []
+    for key in ("allowed_groups", "inherits_access", "acl", "denied_user"):
+        with refused("PERMISSIONS_INVALID"):
+            synced.update_metadata(where={"source": "a"}, **{key: "x"})
+    with refused("CHUNK_INVALID", "names its document"):
+        synced.update_metadata(where={"source": "a"}, source="b")
+    with refused("NOT_FOUND"):
+        synced.for_subject(BOB).update_metadata(where={"source": "b"}, status="mine")
