@@ -23,6 +23,7 @@ from ntk_core.adapter import (
     SOURCE_KEY,
     Provenance,
     holds_permissions,
+    names_permissions,
     node_outline,
     plain,
     quotes_neighbours,
@@ -82,9 +83,14 @@ def _text(node: BaseNode) -> str:
 def _refuse_lost_or_embedded_permissions(node: BaseNode, store: Any) -> None:
     parent = node.source_node
     inherited = [key for key in parent.metadata if holds_permissions(store, key)] if parent else []
-    if not inherited:
+    if not inherited and (parent is None or parent.metadata.keys() <= node.metadata.keys()):
         return
-    if not any(holds_permissions(store, key) for key in node.metadata):
+    is_lost = inherited or (
+        parent
+        and names_permissions(store, parent.metadata)
+        and not names_permissions(store, node.metadata)
+    )
+    if is_lost and not any(holds_permissions(store, key) for key in node.metadata):
         raise MissingPermissionsError(
             f"Node {show(node.node_id)} has lost its document's permissions, so any defaults would "
             "replace them. Split with include_metadata=True."
@@ -107,13 +113,14 @@ def _require_a_model(node: BaseNode, store: Any) -> None:
 
 
 def _provenance(node: BaseNode, metadata: dict[str, Any], store: Any) -> Provenance:
-    link, quotes = node.source_node, quotes_neighbours(metadata)
-    if link is None and isinstance(node, Document):
-        return Provenance(node.hash, is_whole=True, quotes_neighbours=quotes)
-    if link is None or not link.hash:
-        return Provenance(quotes_neighbours=quotes)
+    link, carries_a_table = node.source_node, getattr(node, "obj", None) is not None
+    quotes = carries_a_table or quotes_neighbours(metadata)
     pages = (str(metadata[key]) for key in _PAGE_KEYS if key in metadata)
     page = next(pages, "") if store.source_key != SOURCE_KEY else ""
+    if link is None and isinstance(node, Document):
+        return Provenance(node.hash[:32], page, is_whole=True, quotes_neighbours=quotes)
+    if link is None or not link.hash:
+        return Provenance(quotes_neighbours=quotes)
     start = getattr(node, "start_char_idx", None) or 0
     position = -1 - start if node.child_nodes else start  # a parent may equal its only child
     return Provenance(link.hash[:32], page, position, quotes_neighbours=quotes)

@@ -333,6 +333,9 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
     def __reduce__(self) -> NoReturn:
         Store.__reduce__(self)
 
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> NoReturn:
+        Store.__reduce__(self)
+
     def _writing_as(self, subject: Subject | None) -> Self:
         return self if subject is None else self.for_subject(subject)
 

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from ntk_core._access.audit import AuditHook
 from ntk_core._access.authorizers import Checks
-from ntk_core._access.loaders import LOADER_KEYS, looks_like_permissions
+from ntk_core._access.given import given_permissions
+from ntk_core._access.loaders import LOADER_KEYS, lookalike_in, looks_like_permissions
 from ntk_core._access.policy import PermissionsFrom
 from ntk_core._access.subject import agreed_subject
 from ntk_core._access.traits import key_names
@@ -82,6 +83,7 @@ __all__ = [
     "labelled",
     "layered",
     "looks_like_permissions",
+    "names_permissions",
     "needs_extra",
     "node_outline",
     "number",
@@ -131,6 +133,16 @@ def with_embedder(store: AnyStore, embedder: Embedder) -> AnyStore:
 def holds_permissions(store: AnyStore, key: str) -> bool:
     """Whether this key belongs in no prompt and no embedding."""
     return key == OWNER or store._setup.policy.hides(key)
+
+
+def names_permissions(store: AnyStore, metadata: Mapping[str, Any]) -> bool:
+    """Whether this metadata says, or seems to say, who may read, in keys that are not ours."""
+    policy = store._setup.policy
+    if policy.defaults is None or store._subject:  # then no defaults could take their place
+        return False
+    if policy.permissions_from is not None and given_permissions(policy, metadata).permissions:
+        return True
+    return lookalike_in(metadata) is not None
 
 
 def screened(store: AnyStore, chunks: Sequence[Chunk]) -> Flow[list[Hit]]:

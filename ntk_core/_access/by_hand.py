@@ -78,8 +78,8 @@ def changes_for(
                     saved[old.id] = left
         if any(map(narrows, made)) and any(r.origin.provenance.quotes_neighbours for r in others):
             raise InvalidPermissionsError(
-                f"Other chunks of its document repeat the text of {show(target.chunk)} in their "
-                "metadata, as a window or a summary. Change the whole document."
+                f"Other chunks of its document repeat the text of {show(target.chunk)} in a "
+                "window, a summary or a table. Change the whole document."
             )
         for change in made:
             id = uuid.uuid4().hex

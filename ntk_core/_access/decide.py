@@ -7,10 +7,11 @@ from typing import Any
 
 from ntk_core._access.given import Given
 from ntk_core._access.in_force import metadata_in_force
-from ntk_core._access.lists import joined, list_in, narrowest, same_grants
-from ntk_core._access.loaders import lookalike_in
+from ntk_core._access.lists import among, joined, list_in, narrowest, same_grants
+from ntk_core._access.loaders import loaders_lists, lookalike_in
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
+from ntk_core._data.metadata import to_json
 from ntk_core._data.names import ALLOW_LISTS, DENIALS, FOLDER_KEYS, GRANTS, LISTS, RESTRICTIONS
 from ntk_core._data.rows import NEVER_SAID, Row
 from ntk_core._errors import (
@@ -58,10 +59,16 @@ def _permissions(
 ) -> tuple[dict[str, Any], int]:
     """The permissions, and when they count as having been said."""
     said, old = given.permissions, stored.same_id
+    if old is not None and _has_outdated_lists(chunk, said, old):
+        said = narrowest(said, loaders_lists(chunk.metadata))
     if given.is_read_back:
-        if old is None or not _is_as_in_force(said, old, stored.changes):
+        if old is None:
             return dict(said), NEVER_SAID
         lists = {key: old.metadata[key] for key in LISTS if key in old.metadata}
+        if not _is_as_in_force(said, old, stored.changes):
+            # It may hold a grant that has since been undone, which must not become ingest's word.
+            had = policy.permissions_in(old.metadata)
+            return narrowest(had, said) if lists else dict(said), NEVER_SAID
         return {key: said[key] for key in said.keys() - LISTS} | lists, old.origin.said
     if chunk.owner is not None:  # an upload that was read from a store: private unless shared
         return dict(said), chunk.origin.said
@@ -83,6 +90,18 @@ def _permissions(
             "list means nobody, or give the store default_permissions."
         )
     return filled, when if said.keys().isdisjoint(LISTS) else chunk.origin.said
+
+
+def _has_outdated_lists(chunk: Row, said: Mapping[str, Any], old: Row) -> bool:
+    """Whether it was read with lists that we made from a loader's keys, and those have changed."""
+    was, now = loaders_lists(old.metadata), loaders_lists(chunk.metadata)
+    is_made_from_them = bool(was and now) and same_grants(was, old.metadata)
+    is_carried_over = any(among(key, list_in(said, key), list_in(was, key)) for key in GRANTS)
+    return (
+        is_made_from_them
+        and is_carried_over
+        and not (same_grants(was, now) or same_grants(said, now))
+    )
 
 
 _AN_UPLOAD = (
@@ -112,6 +131,8 @@ def _earlier_permissions(
     is_ever_changed = changes or any(map(stored.changes.on, predecessors))
     if policy.defaults is None and not is_ever_changed and not policy.traits.is_complete({}):
         return {}, NEVER_SAID
+    if policy.defaults is not None and said.keys().isdisjoint(ALLOW_LISTS):
+        _refuse_new_lookalikes(chunk, predecessors, policy)
 
     if predecessors:
         each = [policy.permissions_in(row.metadata) for row in predecessors]
@@ -126,18 +147,21 @@ def _earlier_permissions(
         return _narrowest_of(each) | tenants, NEVER_SAID
     if before := next((change.before for change in reversed(changes) if change.before), None):
         return _narrowest_of(before) | tenants, NEVER_SAID
-    others = {key: value for key, value in chunk.metadata.items() if key not in policy.hidden_keys}
-    if (
-        policy.defaults is not None
-        and said.keys().isdisjoint(ALLOW_LISTS)
-        and (key := lookalike_in(others))
-    ):
-        raise InvalidPermissionsError(
-            f"Metadata key {show(key)} looks like permissions, which the defaults would override. "
-            "Give the store permissions_from= to read it, name the chunk's own allow list, or "
-            "rename the key."
-        )
     return policy.defaults or {}, chunk.origin.said and NEVER_SAID
+
+
+def _refuse_new_lookalikes(chunk: Row, predecessors: Sequence[Row], policy: Policy) -> None:
+    """A value that the predecessors had too is no news: their permissions were given beside it."""
+    for key, value in chunk.metadata.items():
+        if key in policy.hidden_keys or not (path := lookalike_in({key: value})):
+            continue
+        olds = [to_json({key: row.metadata.get(key)}) for row in predecessors]
+        if not olds or any(old != to_json({key: value}) for old in olds):
+            raise InvalidPermissionsError(
+                f"Metadata key {show(path)} looks like permissions, which the defaults would "
+                "override. Give the store permissions_from= to read it, name the chunk's own "
+                "allow list, or rename the key."
+            )
 
 
 def _narrowest_of(each: Sequence[Mapping[str, Any]]) -> dict[str, Any]:

@@ -8,10 +8,11 @@ import numpy as np
 
 from ntk_core._access.decide import Stored, decide
 from ntk_core._access.follow import Write
+from ntk_core._access.loaders import LOADER_KEYS
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.fields import check_values
-from ntk_core._data.names import FOLDER_KEYS
+from ntk_core._data.names import FOLDER_KEYS, GRANTS
 from ntk_core._data.records import Capacity, Record, check_size, to_record
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector, as_vectors
@@ -176,12 +177,13 @@ class Ingest:
         return draft
 
     def _depends_on_stored(self, draft: Draft) -> bool:
-        traits, given = self._policy.traits, draft.given
+        traits, given, metadata = self._policy.traits, draft.given, draft.row.metadata
         return not self._writer.is_bare and bool(
             traits.tenant_keys
             or self._policy.enforced_lists
             or given.is_read_back
             or draft.row.owner
+            or not (LOADER_KEYS.isdisjoint(metadata) or metadata.keys().isdisjoint(GRANTS))
             or not (given.permissions and traits.is_complete(given.permissions))
         )
 
@@ -207,6 +209,7 @@ class Ingest:
         sources = {row.origin.source for row in (*new, *rows)}
         whole = {one for one in sources if changes.has_source(one) or one in self._versions}
         if whole_documents:
+            whole |= {one.source for one in sourced if one.provenance.is_whole}
             whole -= self._seen_whole
             self._seen_whole |= whole
         else:

@@ -41,7 +41,13 @@ def superseded(
 
 
 def narrowed_copies(new: Sequence[Row], old: Sequence[Row], policy: Policy) -> list[Row]:
-    """Rows that a new one repeats in all but id and permissions, and now narrowed to those."""
+    """Rows that a new one repeats in all but id and permissions, and now narrowed to those.
+
+    An unsplit document deletes nothing, so it narrows the rows of its other versions instead.
+    """
+    unsplit = by_document(
+        [r for r in new if r.origin.source and r.origin.provenance.is_whole], policy
+    )
     by_text: dict[tuple[object, ...], list[Row]] = {}
     for row in new if old else ():
         if row.origin.source and not row.origin.provenance.version:
@@ -52,6 +58,9 @@ def narrowed_copies(new: Sequence[Row], old: Sequence[Row], policy: Policy) -> l
         for repeat in by_text.get((row.text, *document_key(row, policy)), ()):
             if _other_metadata(repeat, policy) == _other_metadata(row, policy):
                 permissions = narrowest(permissions, policy.permissions_in(repeat.metadata))
+        for whole in unsplit.get(document_key(row, policy), ()):
+            if _is_other_version(row, whole):
+                permissions = narrowest(permissions, policy.permissions_in(whole.metadata))
         if not are_alike(permissions, had):
             copies.append(replace(row, metadata=row.metadata | permissions))
     return copies
@@ -62,6 +71,12 @@ def by_document(rows: Sequence[Row], policy: Policy) -> dict[Document, list[Row]
     for row in rows:
         grouped.setdefault(document_key(row, policy), []).append(row)
     return grouped
+
+
+def _is_other_version(old: Row, new: Row) -> bool:
+    was, now = old.origin.provenance, new.origin.provenance
+    is_other_page = was.page and now.page and was.page != now.page
+    return was.version not in ("", now.version) and not is_other_page
 
 
 def _place(row: Row) -> tuple[object, ...]:
