@@ -36,7 +36,7 @@ def corrupt_the_index(monkeypatch, client, name):
 
 
 def remove_the_recheck(monkeypatch, client, name):
-    def lenient(policy, subject, hits):
+    def lenient(policy, subject, folders, hits):
         yield from ()
         return [True] * len(hits)
 
