@@ -4,37 +4,70 @@ import itertools
 import multiprocessing
 import os
 import sys
-from collections import Counter, deque
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 
-from hypothesis import seed, settings
+from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.proofs.machine import TALLY, machine_on
+from tests.proofs.machine import LARGEST, TALLY, machine_on
 
-ENGINES = ("lite", "3.0.3", "lite", "2.6", "lite", "3.0.0", "lite server")
+# An engine, and how many chunks its runs start with.
+ROUNDS = (
+    ("lite", 0),
+    ("3.0.3", 0),
+    ("lite", 2500),
+    ("2.6", 0),
+    ("lite", 0),
+    ("lite server", 0),
+    ("3.0.0", 0),
+    ("lite", 0),
+    ("3.0.3", 1200),
+)
 
 
 def one_round(number):
-    engine = ENGINES[number % len(ENGINES)]
+    engine, large = ROUNDS[number % len(ROUNDS)]
     TALLY.clear()
-    with machine_on(engine, reads_per_step=40) as machine:
-        at_length = settings(settings.get_profile("seeded"), max_examples=5, stateful_step_count=50)
-        run_state_machine_as_test(seed(number)(machine), settings=at_length)
-    return TALLY + Counter({f"on {engine}": TALLY["retrievals"]})
+    at_length = settings(
+        settings.get_profile("seeded"),
+        max_examples=3 if large else 6,
+        stateful_step_count=8 if large else 50,
+        phases=[Phase.generate],  # a fault prints its steps, and shrinking them takes minutes
+    )
+    with machine_on(engine, reads_per_step=10 if large else 60, large=large) as machine:
+        try:
+            run_state_machine_as_test(seed(number)(machine), settings=at_length)
+        except Exception as error:
+            steps = "\n".join(getattr(error, "__notes__", ()))
+            raise AssertionError(f"Round {number}, on {engine}: {error}\n{steps}") from error
+    return Counter(TALLY)
+
+
+def retrievals(tally):
+    return sum(count for (heading, _), count in tally.items() if heading == "retrievals")
+
+
+def report(tally):
+    for heading, rows in itertools.groupby(sorted(tally.items()), key=lambda row: row[0][0]):
+        print(f"\n{heading}")
+        print(*(f"{count:>12,}  {what}" for (_, what), count in rows), sep="\n")
 
 
 def main(goal=1_000_000, first_seed=0):
     total, cores = Counter(), os.cpu_count()
     with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
         rounds = (pool.submit(one_round, number) for number in itertools.count(first_seed))
-        running = deque(itertools.islice(rounds, cores + 1))
+        running = set(itertools.islice(rounds, cores))
         while running:
-            total += running.popleft().result()
-            print(f"{total['retrievals']:,} retrievals: no fault", flush=True)
-            if total["retrievals"] < goal:
-                running.append(next(rounds))
-    print(*(f"{count:,} {what}" for what, count in sorted(total.items())), sep="\n")
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            for tally in (one.result() for one in done):
+                total[LARGEST] = max(total[LARGEST], tally.pop(LARGEST))
+                total += tally
+                print(f"{retrievals(total):,} retrievals: no fault", flush=True)
+                if retrievals(total) < goal:
+                    running.add(next(rounds))
+    report(total)
 
 
 if __name__ == "__main__":
