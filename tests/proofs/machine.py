@@ -41,8 +41,11 @@ class Logs(logging.Handler):
 
 
 @contextmanager
-def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0):
-    """`large` is how many chunks each run starts with, in one document."""
+def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0, salt=0):
+    """`large` is how many chunks each run starts with, in one document.
+
+    `salt` is added to each run's seed, as Hypothesis always begins with the same simplest run.
+    """
     with ExitStack() as stack:
         if engine == "lite server":
             folder = stack.enter_context(tempfile.TemporaryDirectory())
@@ -52,7 +55,7 @@ def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0):
         else:
             uri = {"real": REAL_SERVER, "lite": None}[engine]  # on Lite, each run makes a folder
         options = {"engine": engine, "uri": uri, "reads_per_step": reads_per_step, "large": large}
-        yield type("Machine", (Machine,), options | {"setups": setups})
+        yield type("Machine", (Machine,), options | {"setups": setups, "salt": salt})
 
 
 def step(function):
@@ -70,6 +73,7 @@ def step(function):
 class Machine(RuleBasedStateMachine):
     @initialize(seed=st.integers(0, 2**32))
     def start(self, seed):
+        seed += self.salt
         self.seed, self.random, self.turns = seed, random.Random(seed), itertools.count()
         self.setup_name = self.random.choice(self.setups)
         self.setup = SETUPS[self.setup_name]

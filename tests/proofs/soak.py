@@ -26,16 +26,18 @@ ROUNDS = (
 )
 
 
-def one_round(number):
+def one_round(number, steps):
     engine, large = ROUNDS[number % len(ROUNDS)]
     TALLY.clear()
     at_length = settings(
         settings.get_profile("seeded"),
-        max_examples=3 if large else 6,
-        stateful_step_count=8 if large else 50,
+        max_examples=3 if large else 5,
+        stateful_step_count=min(8, steps) if large else steps,
         phases=[Phase.generate],  # a fault prints its steps, and shrinking them takes minutes
     )
-    with machine_on(engine, reads_per_step=10 if large else 60, large=large) as machine:
+    with machine_on(
+        engine, reads_per_step=10 if large else 60, large=large, salt=number
+    ) as machine:
         try:
             run_state_machine_as_test(seed(number)(machine), settings=at_length)
         except Exception as error:
@@ -56,8 +58,9 @@ def report(tally):
 
 def main(goal=1_000_000, first_seed=0):
     total, cores = Counter(), os.cpu_count()
+    steps = max(3, min(50, goal // 500))  # so that a short soak is short
     with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
-        rounds = (pool.submit(one_round, number) for number in itertools.count(first_seed))
+        rounds = (pool.submit(one_round, number, steps) for number in itertools.count(first_seed))
         running = set(itertools.islice(rounds, cores))
         while running:
             done, running = wait(running, return_when=FIRST_COMPLETED)
