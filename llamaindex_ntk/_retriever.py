@@ -121,7 +121,7 @@ class NTKRetriever(BaseRetriever):
         """
         given = arguments(locals(), "str_or_query_bundle")
         bundle = _bundle(str_or_query_bundle)
-        return super().retrieve(bundle.with_search(self._search(bundle, given)))
+        return super().retrieve(bundle.with_search(self._nodes_for(bundle, given)))
 
     async def aretrieve(
         self,
@@ -137,7 +137,7 @@ class NTKRetriever(BaseRetriever):
         """The async form of `retrieve`, with the same arguments, result and errors."""
         given = arguments(locals(), "str_or_query_bundle")
         bundle = _bundle(str_or_query_bundle)
-        return await super().aretrieve(bundle.with_search(self._search(bundle, given)))
+        return await super().aretrieve(bundle.with_search(self._nodes_for(bundle, given)))
 
     def batch(
         self,
@@ -172,16 +172,18 @@ class NTKRetriever(BaseRetriever):
         return await arun(self._batch(queries, arguments(locals(), "queries")))
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return run(vars(query_bundle).pop("search", None) or self._search(query_bundle, {}))
+        return run(vars(query_bundle).pop("search", None) or self._nodes_for(query_bundle, {}))
 
     async def _aretrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
-        return await arun(vars(query_bundle).pop("search", None) or self._search(query_bundle, {}))
+        return await arun(
+            vars(query_bundle).pop("search", None) or self._nodes_for(query_bundle, {})
+        )
 
     def _batch(
         self, queries: Sequence[Query], options: Mapping[str, Any]
     ) -> Flow[list[list[NodeWithScore]]]:
         bundles = list(map(_bundle, queries))
-        answers = yield from together([self._search(bundle, options) for bundle in bundles])
+        answers = yield from together([self._nodes_for(bundle, options) for bundle in bundles])
 
         def announce() -> list[list[NodeWithScore]]:
             pairs = zip(bundles, answers, strict=True)
@@ -189,7 +191,9 @@ class NTKRetriever(BaseRetriever):
 
         return (yield from wait(announce))
 
-    def _search(self, bundle: QueryBundle, given: Mapping[str, Any]) -> Flow[list[NodeWithScore]]:
+    def _nodes_for(
+        self, bundle: QueryBundle, given: Mapping[str, Any]
+    ) -> Flow[list[NodeWithScore]]:
         options, store = _layered(self._options, **given), self._store
         if options.get("mode") != "keyword":
             options.setdefault("vector", bundle.embedding)

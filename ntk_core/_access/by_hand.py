@@ -71,6 +71,8 @@ def changes_for(
             _refuse_half_a_revocation(command, covered, changes)
             blank = replace(blank, before=distinct_permissions(covered, policy))
             made = list(_made(command, blank, covered, changes, earlier, policy))
+            if target.owner is not None and policy.shares(command.permissions):
+                made += _default_denials(blank, policy)
             for old in earlier:
                 if (left := _what_is_left(old, made)) is None:
                     dropped[old.id] = old
@@ -146,6 +148,13 @@ def _made(
             )
             taken_out = without(key, names, value) if names else ()
             yield replace(change, before=tuple(before), taken_out=tuple(taken_out))
+
+
+def _default_denials(blank: Change, policy: Policy) -> Iterator[Change]:
+    """An upload is stored without them. They stand once it is shared."""
+    for key in DENIALS:
+        if names := list_in(policy.defaults or {}, key):
+            yield replace(blank, verb="deny", key=key, value=names)
 
 
 def _what_is_left(old: Change, made: Sequence[Change]) -> Change | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+from ntk_core._access.follow import distinct_permissions
 from ntk_core._access.given import Given
 from ntk_core._access.in_force import metadata_in_force
 from ntk_core._access.lists import among, joined, list_in, narrowest, same_grants
@@ -120,12 +121,14 @@ def _earlier_permissions(
     def is_same_tenant(row: Row) -> bool:
         return tenants.items() <= policy.tenants_in(row.metadata).items()
 
+    # Ids that count positions shift when a paragraph is added, so the text counts for more.
     same_id = [stored.same_id] if stored.same_id else []
-    candidates = (
-        same_id,
-        *(filter(is_same_tenant, r) for r in (stored.same_text, stored.replaced)),
-    )
-    predecessors = next((rows for rows in map(list, candidates) if rows), [])
+    same_text = list(filter(is_same_tenant, stored.same_text))
+    predecessors = [row for row in same_text if row.id == chunk.id] or same_text
+    if not predecessors:
+        predecessors = [*same_id, *filter(is_same_tenant, stored.replaced)]
+        if same_id and len(distinct_permissions(predecessors, policy)) == 1:
+            predecessors = same_id
     known_tenants = policy.tenants_in(predecessors[0].metadata) if predecessors else {}
     changes = stored.changes.on(replace(chunk, metadata=known_tenants | tenants))
     is_ever_changed = changes or any(map(stored.changes.on, predecessors))

@@ -44,6 +44,7 @@ def follow(write: Write, changes: Changes, policy: Policy) -> Edits:
     follower.pass_on_to_other_documents()
     follower.end_or_orphan()
     follower.keep_up_with_successors()
+    follower.stop_widening_shifted_ids()
     follower.pass_on_to_new_texts()
     follower.remember_old_texts()
     return follower.edits()
@@ -185,11 +186,34 @@ class _Follower:
                 self._now[id] = replace(change, is_orphaned=False)
             for row in rows:
                 is_same = (row.id, row.origin.text) == (target.chunk, target.text)
-                if row.origin.source and not is_same and target.chunk in self._written:
+                # In another document it needs a copy, since a reset of this one drops the change.
+                is_elsewhere = not target.is_in_document(row)
+                is_edited = bool(row.origin.source) and not is_same
+                if (is_edited or is_elsewhere) and target.chunk in self._written:
                     copy = inherited(change, row, self._policy)
                     others = self._changes.on(row)
                     if not any(o.target == copy.target and _says_the_same(o, copy) for o in others):
                         self._now[copy.id] = copy
+
+    def stop_widening_shifted_ids(self) -> None:
+        """What widens stays with its text when its id comes to hold another paragraph."""
+        by_id = {row.id: row for row in self._write.before}
+        old_texts = {(row.origin.source, row.origin.text) for row in self._write.before}
+        new_texts = {(row.origin.source, row.origin.text) for row in self._write.written}
+        for change in self._all(lambda one: one.may_widen and one.verb != "deny"):
+            old, new = by_id.get(change.target.chunk), self._written.get(change.target.chunk)
+            if not (old and new and change.target.source) or old.origin.text == new.origin.text:
+                continue
+            has_moved = (old.origin.source, old.origin.text) in new_texts
+            if has_moved:  # not to its new id, which holds another text until this write lands
+                id = digest(f"moved {change.id}")
+                target = replace(change.target, chunk=id, text=old.origin.text)
+                self._now[id] = replace(change, id=id, target=target)
+            if has_moved or (new.origin.source, new.origin.text) in old_texts:
+                if change.verb == "set":
+                    self._now[change.id] = replace(change, may_widen=False)
+                else:
+                    del self._now[change.id]
 
     def pass_on_to_new_texts(self) -> None:
         new_texts: dict[str, list[Row]] = {}

@@ -99,7 +99,8 @@ def check_size(record: Record, capacity: Capacity) -> None:
     _limits.at_most(capacity.id, len(row.id.encode()), "Bytes in the id")
     _limits.at_most(capacity.text, len(row.text.encode()), "Bytes of text", split)
     metadata_bytes = len(record.json.encode()) + _HOME_BYTES
-    _limits.at_most(_limits.METADATA_BYTES, metadata_bytes, "Bytes of metadata", codec.USE_A_FOLDER)
+    what = "Bytes of metadata" + (", and of links to other nodes" if row.attachment else "")
+    _limits.at_most(_limits.METADATA_BYTES, metadata_bytes, what, codec.USE_A_FOLDER)
     if len(record.terms) > capacity.terms - len(record.own_terms):
         count = sum(map(codec.is_portable, record.terms))
         most = min(capacity.terms, _limits.TERMS - len(record.own_terms))

@@ -266,10 +266,14 @@ class Collection:
         name = Companion.create(self.connection, self.name)
         if self.layout is None:
             return self._waiting(name)
-        self.connection.call("alter_collection_properties", self.name, {COMPANION: name})
+        companion = self.attach(name)
+        companion.mark_adopted(self.connection)
+        return companion
+
+    def attach(self, companion: str) -> Companion:
+        self.connection.call("alter_collection_properties", self.name, {COMPANION: companion})
         self.reopen()
         assert self.companion is not None
-        self.companion.mark_adopted(self.connection)
         return self.companion
 
     def waiting_companion(self) -> Companion | None:

@@ -86,8 +86,12 @@ class Ingest:
             self._require_permissions_from()
         dependent = list(filter(self._depends_on_stored, drafts))
         around = _Surroundings(replaced)
+        if self._by_document:  # `sync` must know what saying the same again would do
+            rows = [*replaced, *(draft.row for draft in drafts)]
+            around = _Surroundings(replaced, self._collection.changes_for_writing(rows))
         if layout and dependent:
-            around = self._surroundings(layout, dependent, replaced, whole_documents=False)
+            concerned = drafts if self._by_document else dependent
+            around = self._surroundings(layout, concerned, replaced, whole_documents=False)
         records = self._records(self._decided(drafts, around, replaced), layout)
         is_on_its_own = not (around.rows or around.changes)
         columns = zip(drafts, records, self._given_vectors(drafts, layout), strict=True)

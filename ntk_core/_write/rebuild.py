@@ -13,6 +13,7 @@ from ntk_core._data.records import Record
 from ntk_core._errors import MilvusError
 from ntk_core._filters import EVERYTHING
 from ntk_core._milvus.collection import NO_CHANGES, Collection
+from ntk_core._milvus.companion import Companion
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
@@ -103,18 +104,25 @@ def rebuild(collection: Collection, layout: Layout) -> None:
         notes[COPY] = layout.copy_note
     if collection.companion is not None:
         notes[COMPANION] = collection.companion.name
+    # An upgrade that was killed may have got as far as making its companion.
+    while layout.version == 1 and (stray := Companion.waiting_for(connection, layout.real_name)):
+        connection.call("drop_collection", stray)
     total = connection.call("get_collection_stats", layout.real_name)["row_count"]
     new = Collection(connection, swap.spare_name("new", layout.real_name))
     try:
         new_layout = new.create(contents.blueprint(notes, same_columns=True))
         fill(new, contents.batches(), "Upgrading" if layout.version == 1 else "Compacting", total)
         changes = contents.changes() if collection.companion is None else NO_CHANGES
+        if changes:
+            new.attach(Companion.create(connection, layout.real_name))
         finish(new, new_layout, contents.settings(), changes, NO_FOLDERS)
     except BaseException:
         with suppress(MilvusError):
             swap.finish_or_undo(connection, layout.real_name)
         raise
     collection.swap_in_rebuilt(layout)
+    if collection.companion is not None:
+        collection.companion.mark_adopted(connection)
 
 
 def upgrade_if_old(collection: Collection) -> None:

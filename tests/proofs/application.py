@@ -144,6 +144,9 @@ class Application:
     def by_hand(self, verb, options):
         return getattr(self.llama, verb)(**options)
 
+    def call(self, method, *args, **options):
+        return getattr(self.store, method)(*args, **options)
+
     def change_authorizer(self, rule):
         authorizer = RULES[rule].authorizer()
         self.store.change_authorizer(authorizer, default_permissions=self.setup.defaults)

@@ -41,7 +41,7 @@ class Logs(logging.Handler):
 
 
 @contextmanager
-def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0, salt=0):
+def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0, salt=0, kind=None):
     """`large` is how many chunks each run starts with, in one document.
 
     `salt` is added to each run's seed, as Hypothesis always begins with the same simplest run.
@@ -55,7 +55,7 @@ def machine_on(engine, reads_per_step=3, setups=tuple(SETUPS), large=0, salt=0):
         else:
             uri = {"real": REAL_SERVER, "lite": None}[engine]  # on Lite, each run makes a folder
         options = {"engine": engine, "uri": uri, "reads_per_step": reads_per_step, "large": large}
-        yield type("Machine", (Machine,), options | {"setups": setups, "salt": salt})
+        yield type("Machine", (kind or Machine,), options | {"setups": setups, "salt": salt})
 
 
 def step(function):

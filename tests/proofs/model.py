@@ -112,11 +112,11 @@ class Model:
             chunk.said = frozenset([Permissions()])
         elif named is not None:
             chunk.said = frozenset([self.said_by(named)])
-        elif same_id and all(twin.said == same_id.said for twin in twins):
+        elif same_id and all(other.said == same_id.said for other in twins or replaced):
             chunk.said, chunk.said_at = same_id.said, same_id.said_at
         else:
             changes = self.changes_on(chunk)
-            earlier = [same_id, *twins] if same_id else twins or replaced
+            earlier = [*filter(None, [same_id]), *(twins or replaced)]
             said = {one for other in earlier for one in other.said}
             if not earlier:
                 said = {one for change in changes for one in change.history.seen}

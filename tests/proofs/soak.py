@@ -10,24 +10,30 @@ from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from hypothesis import Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
+from tests.proofs.folder_machine import FolderMachine
 from tests.proofs.machine import LARGEST, TALLY, machine_on
 
-# An engine, and how many chunks its runs start with.
+FOLDERS = "folders"
+# An engine, and how many chunks its runs start with, or that they are of the folder machine.
 ROUNDS = (
     ("lite", 0),
+    ("lite", FOLDERS),
     ("3.0.3", 0),
     ("lite", 2500),
     ("2.6", 0),
     ("lite", 0),
     ("lite server", 0),
     ("3.0.0", 0),
+    ("3.0.3", FOLDERS),
     ("lite", 0),
     ("3.0.3", 1200),
+    ("lite server", FOLDERS),
 )
 
 
 def one_round(number, steps):
     engine, large = ROUNDS[number % len(ROUNDS)]
+    kind, large = (FolderMachine, 0) if large == FOLDERS else (None, large)
     TALLY.clear()
     at_length = settings(
         settings.get_profile("seeded"),
@@ -36,7 +42,7 @@ def one_round(number, steps):
         phases=[Phase.generate],  # a fault prints its steps, and shrinking them takes minutes
     )
     with machine_on(
-        engine, reads_per_step=10 if large else 60, large=large, salt=number
+        engine, reads_per_step=10 if large else 60, large=large, salt=number, kind=kind
     ) as machine:
         try:
             run_state_machine_as_test(seed(number)(machine), settings=at_length)
@@ -65,7 +71,7 @@ def main(goal=1_000_000, first_seed=0):
         while running:
             done, running = wait(running, return_when=FIRST_COMPLETED)
             for tally in (one.result() for one in done):
-                total[LARGEST] = max(total[LARGEST], tally.pop(LARGEST))
+                total[LARGEST] = max(total[LARGEST], tally.pop(LARGEST, 0))
                 total += tally
                 print(f"{retrievals(total):,} retrievals: no fault", flush=True)
                 if retrievals(total) < goal:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.conftest import ENGINES
+from tests.proofs.folder_machine import FolderMachine
 from tests.proofs.machine import TALLY, machine_on
 from tests.proofs.setups import SETUPS
 
@@ -13,7 +14,9 @@ def run(engine, runs, steps, **options):
     TALLY.clear()
     briefly = settings(max_examples=runs, stateful_step_count=steps, phases=[Phase.generate])
     with machine_on(engine, **options) as machine:
-        run_state_machine_as_test(seed(f"{engine} {options}")(machine), settings=briefly)
+        run_state_machine_as_test(
+            seed(f"{engine} {options}".partition("<")[0])(machine), settings=briefly
+        )
 
 
 @pytest.mark.parametrize("setup", SETUPS)
@@ -26,6 +29,13 @@ def test_no_sequence_of_writes_leaks_or_hides_a_chunk(setup):
 def test_nor_when_a_second_process_makes_some_of_them(engine):
     run(engine, runs=2, steps=15, reads_per_step=2)
     assert TALLY["writes", "in the second process"] > 5
+
+
+@pytest.mark.on("lite", "2.6", "3.0.3", "lite server")
+def test_nor_do_folders_moves_expiry_and_interrupted_syncs(engine):
+    run(engine, runs=2, steps=20, reads_per_step=2, kind=FolderMachine)
+    assert TALLY["steps", "sync"] > 2
+    assert TALLY["chunks", "returned"] > 10
 
 
 @given(seed=st.just(0))

@@ -49,6 +49,7 @@ def run(store, script):
         "undeny": lambda names: store.undeny("1", users=list(names)),
         "reset": lambda _: store.reset_permissions("1"),
     }
+    steps["sync"] = lambda names: store.sync([chunk(groups=names.upper())], delete_missing=True)
     for number, step in enumerate(script.split(", ")):
         verb, _, names = step.partition(" ")
         if verb == "=":
@@ -67,6 +68,7 @@ def run(store, script):
         # It repeats itself.
         "add ab, set bc, add ab, = b, add ab, = b, reset, = ab",
         "add *, set c, add *, = c",
+        "sync ab, set bc, sync ab, = b, sync ac, = c",
         "add ab, set *, = abc, add ab, = ab",
         "add ab, set b, set a, add ab, = a",
         "add abc, set ab, set a, delete, add abc, = a",
@@ -76,7 +78,7 @@ def run(store, script):
         "add ab, set b, add ac, add abc, = bc, add ab, = b",
         # Grants and denials stay until they are undone by hand.
         "add a, grant c, add b, = bc, set b, = b, add b, = b",
-        "add a, grant b, grant c, set ac, = ac, add b, = bc",
+        "add a, grant b, grant c, set ac, = ac, add b, = c",
         "add ab, deny ab, add abc, = c, undeny a, = ac, deny a, = c, set-denied a, = bc",
         "add ab, deny a, grant a, = b, set-denied, = ab",
         "add-denying a, undeny a, = ab, add, = ab, add-denying a, = b",
@@ -166,7 +168,10 @@ def test_a_change_to_one_chunk_follows_its_text_and_then_its_edits(plain, rewrit
     rewrite(plain, parts(["wholly rewritten", *TEXTS[1:]], "pqr"))
     assert hidden_texts(plain) == {"wholly rewritten"}
     rewrite(plain, parts(["wholly rewritten", *TEXTS[1:], "a new part"], "wxyz"))
-    assert hidden_texts(plain) == {"wholly rewritten"}
+    # Where old chunks go last, the store cannot know when an edit is over, and stays in doubt.
+    assert hidden_texts(plain) - {"wholly rewritten"} == (
+        {"a new part"} if rewrite is add_first else set()
+    )
     assert plain.count(subject=PEOPLE[2]) == (rewrite is not delete_first)
     assert "may have replaced" in " ".join(plain.unrestricted().why(PEOPLE[0], "w").reasons)
     plain.reset_permissions(**DOCUMENT)
@@ -187,6 +192,25 @@ def test_ids_that_count_positions_may_shift(plain):
     plain.replace_source("s", parts(["a preface", *TEXTS[:2]]))
     plain.replace_source("s", parts(["a preface", EDITED, TEXTS[1]]))
     assert hidden_texts(plain) == {"a preface", EDITED}
+
+
+def test_a_paragraph_that_shifts_keeps_its_own_permissions(plain):
+    plain.add([chunk("1", "salaries", "B"), chunk("2", "lunch", "*")])
+    plain.grant("2", users="a")
+    with refused("MISSING_PERMISSIONS", "not all have the same"):
+        plain.replace_source("s", [chunk("3", "lunch", None), chunk("1", "salaries!", None)])
+    plain.replace_source("s", [chunk("1", "lunch", None), chunk("2", "salaries", None)])
+    assert [readers(plain, id) for id in "12"] == ["abc", "b"]
+    plain.replace_source("s", [chunk("1", "lunch", "B"), chunk("2", "salaries", "B")])
+    assert [readers(plain, id) for id in "12"] == ["ab", "b"]
+
+
+def test_a_reset_does_not_reach_a_chunk_that_has_left_the_document(plain):
+    plain.add(parts(TEXTS))
+    plain.deny("1", users="a")
+    plain.add([chunk("1", TEXTS[0], source=None)])
+    plain.reset_permissions(**DOCUMENT)
+    assert readers(plain) == "b"
 
 
 def test_a_change_to_one_twin_is_not_meant_for_the_other(plain):
@@ -254,6 +278,9 @@ def test_a_key_of_the_users_own_follows_suit(opener):
 def test_a_default_denial_cannot_be_lifted(opener):
     store = opener(Store, embed, default_permissions={"allowed_groups": "*", "denied_users": "a"})
     run(store, "add ab, = b, set-denied, = b")
+    store.for_subject(PEOPLE[1]).add([chunk("upload", groups=None)])
+    store.grant("upload", groups="*")
+    assert readers(store, "upload") == "bc"
     with refused("PERMISSIONS_INVALID", "always stand"):
         store.undeny("1", users="A")
     with refused("MISSING_PERMISSIONS", "users= or groups="):
