@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import sys
 import tempfile
 import time
@@ -87,6 +88,54 @@ def langchain_milvus_ingest(work, folder):
         )
     )
     yield "seconds", spent
+
+
+def local_model():
+    """The model of ntk's LocalEmbeddings, run in the same way."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    name = "Xenova/all-MiniLM-L6-v2"
+    TextEmbedding.add_custom_model(
+        name, PoolingType.MEAN, normalization=True, sources=ModelSource(hf=name), dim=DIM
+    )
+    cache = os.environ.get("FASTEMBED_CACHE_PATH") or os.path.expanduser("~/.cache/fastembed")
+    model = TextEmbedding(name, cache_dir=cache)
+    model.model.tokenizer.enable_truncation(max_length=256)
+
+    def embed(texts):
+        ordered = sorted(texts, key=len)
+        vectors = dict(zip(ordered, model.embed(ordered, batch_size=8), strict=True))
+        return [vectors[text].tolist() for text in texts]
+
+    return embed
+
+
+def langchain_milvus_index(work, folder):
+    """With the record manager in memory and large batches, which is index() at its quickest."""
+    from langchain_core.documents import Document
+    from langchain_core.indexing import InMemoryRecordManager, index
+
+    params = {"index_type": "FLAT", "metric_type": "IP"}
+    store = langchain_store(work, f"{folder}/index.db", "chunks", index_params=params)
+    records = InMemoryRecordManager("chunks")
+
+    def timed(metadata):
+        chunks = [Document(t, metadata=m) for t, m in zip(work.texts, metadata, strict=True)]
+        options = {"cleanup": "full", "source_id_key": "source", "batch_size": 1000}
+        gc.collect()
+        return seconds(lambda: index(chunks, records, store, **options))
+
+    timed(work.sourced())
+    settled(store.client, "chunks")
+    tries = [timed(work.sourced()) for _ in range(3)]
+    assert all(result["num_skipped"] == work.count for _, result in tries)
+    yield "unchanged", min(spent for spent, _ in tries)
+
+    store.embeddings.embed_documents = local_model()
+    spent, result = timed(work.sourced(regrouped=True))
+    assert result["num_added"] == result["num_deleted"] > 0
+    yield "regrouped", spent
 
 
 def llamaindex_milvus(work, folder):

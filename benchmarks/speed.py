@@ -1,47 +1,26 @@
 """ntk beside its peers on Milvus Lite. Writes build/bench/results.md and chart.png."""
 
 import argparse
-import json
 import os
 import platform
-import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
+import folders
 import matplotlib.pyplot as plt
-from beir import CACHE
+import paths
+import syncing
 from contenders import DOORS, Ours, interleaved
-from paths import INGEST_TRIES, SCENARIOS, Bench, in_a_new_process
+from paths import INGEST_TRIES, Bench, in_a_new_process
+from peer_runner import OFFICIAL, PEERS, run_peer
 from workload import SIZES, K, Workload, client_cpu
 
 from ntk_core import Subject
 
 HERE = Path(__file__).parent
-LITE = "milvus-lite==3.2.2"
-PEERS = {
-    "langchain-milvus": ("langchain_milvus", ["langchain-milvus", LITE]),
-    "LlamaIndex's Milvus store": ("llamaindex_milvus", ["llama-index-vector-stores-milvus", LITE]),
-    "LanceDB": ("lancedb", ["lancedb"]),
-    "Chroma": ("chroma", ["chromadb"]),
-}
-OFFICIAL = list(PEERS)[:2]
-
-
-def run_peer(peer: str, count: int, *more: str, function: str | None = None) -> dict:
-    name, requirements = PEERS[peer]
-    python, uv = CACHE / name / "bin" / "python", [sys.executable, "-m", "uv"]
-    if not python.exists():
-        subprocess.run([*uv, "venv", "-q", "-p", sys.executable, python.parents[1]], check=True)
-    subprocess.run(
-        [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python, *requirements], check=True
-    )
-    command = [python, HERE / "peers.py", function or name, str(count), *more]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if not done.stdout:
-        raise SystemExit(f"{peer} failed:\n{done.stderr[-3000:]}")
-    return json.loads(done.stdout.splitlines()[-1])
+SCENARIOS = paths.SCENARIOS | syncing.SCENARIOS | folders.SCENARIOS
 
 
 def our_times(bench: Bench) -> dict:

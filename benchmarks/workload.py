@@ -68,6 +68,16 @@ class Workload:
             {"allowed_groups": g, **more} for g, more in zip(self.groups, self.extras, strict=True)
         ]
 
+    def sourced(self, regrouped: bool = False) -> list[dict]:
+        """The metadata, with sources. If `regrouped`, every tenth document has another group."""
+        rows = self.metadata()
+        for i, row in enumerate(rows):
+            document = i // CHUNKS_PER_DOCUMENT
+            row["source"] = f"document{document}"
+            if regrouped and document % 10 == 0:
+                row["allowed_groups"] = ["others"]
+        return rows
+
     def recall(self, size: int, query: str, found: list[str]) -> float:
         own = set(self.subjects[size])
         rows = np.array([i for i, groups in enumerate(self.groups) if not own.isdisjoint(groups)])

@@ -1,0 +1,36 @@
+"""Runs a function of peers.py in that peer's own environment."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from beir import CACHE
+
+HERE = Path(__file__).parent
+LITE = "milvus-lite==3.2.2"
+PEERS = {
+    "langchain-milvus": ("langchain_milvus", ["langchain-milvus", LITE]),
+    "LlamaIndex's Milvus store": ("llamaindex_milvus", ["llama-index-vector-stores-milvus", LITE]),
+    "LanceDB": ("lancedb", ["lancedb"]),
+    "Chroma": ("chroma", ["chromadb"]),
+}
+OFFICIAL = list(PEERS)[:2]
+
+
+def run_peer(
+    peer: str, count: int, *more: str, function: str | None = None, needs: tuple[str, ...] = ()
+) -> dict:
+    name, requirements = PEERS[peer]
+    python, uv = CACHE / name / "bin" / "python", [sys.executable, "-m", "uv"]
+    if not python.exists():
+        subprocess.run([*uv, "venv", "-q", "-p", sys.executable, python.parents[1]], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python, *requirements, *needs],
+        check=True,
+    )
+    command = [python, HERE / "peers.py", function or name, str(count), *more]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if not done.stdout:
+        raise SystemExit(f"{peer} failed:\n{done.stderr[-3000:]}")
+    return json.loads(done.stdout.splitlines()[-1])
