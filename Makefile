@@ -3,7 +3,7 @@ BIN := .venv/bin
 # NLTK, which LlamaIndex uses, refuses data files that are hard links.
 INSTALL := $(BIN)/uv pip install -q --link-mode=copy -p $(BIN)/python -c constraints.txt
 
-.PHONY: demo test lint bench soak cassettes crosscheck check-package constraints
+.PHONY: demo test lint bench soak mutation cassettes crosscheck check-package constraints
 
 demo: .venv/.ready
 	@$(BIN)/python examples/demo.py
@@ -24,6 +24,11 @@ bench: .venv/.ready
 RETRIEVALS ?= 1000000
 soak: .venv/.ready
 	$(BIN)/python -m tests.proofs.soak $(RETRIEVALS)
+
+mutation: .venv/.ready
+	$(INSTALL) --group mutation
+	$(BIN)/mutmut run $(ARGS)
+	$(BIN)/mutmut results
 
 cassettes: .venv/.ready
 	tests/record_cassettes.sh
