@@ -112,15 +112,17 @@ def local_model():
 
 
 def langchain_milvus_index(work, folder):
-    """With the record manager in memory and large batches, which is index() at its quickest."""
+    """With large batches. Records in memory are quickest, but do not last until the next night."""
+    from langchain_classic.indexes import SQLRecordManager
     from langchain_core.documents import Document
     from langchain_core.indexing import InMemoryRecordManager, index
 
     params = {"index_type": "FLAT", "metric_type": "IP"}
     store = langchain_store(work, f"{folder}/index.db", "chunks", index_params=params)
-    records = InMemoryRecordManager("chunks")
+    on_disk = SQLRecordManager("chunks", db_url=f"sqlite:///{folder}/records.sqlite")
+    on_disk.create_schema()
 
-    def timed(metadata):
+    def timed(metadata, records=on_disk):
         chunks = [Document(t, metadata=m) for t, m in zip(work.texts, metadata, strict=True)]
         options = {"cleanup": "full", "source_id_key": "source", "batch_size": 1000}
         gc.collect()
@@ -128,9 +130,12 @@ def langchain_milvus_index(work, folder):
 
     timed(work.sourced())
     settled(store.client, "chunks")
-    tries = [timed(work.sourced()) for _ in range(3)]
-    assert all(result["num_skipped"] == work.count for _, result in tries)
-    yield "unchanged", min(spent for spent, _ in tries)
+    in_memory = InMemoryRecordManager("chunks")
+    in_memory.update(on_disk.list_keys())
+    for name, records in (("unchanged", on_disk), ("in memory", in_memory)):
+        tries = [timed(work.sourced(), records) for _ in range(3)]
+        assert all(result["num_skipped"] == work.count for _, result in tries)
+        yield name, min(spent for spent, _ in tries)
 
     store.embeddings.embed_documents = local_model()
     spent, result = timed(work.sourced(regrouped=True))

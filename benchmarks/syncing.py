@@ -85,7 +85,12 @@ def syncs(bench: Bench):
     count = bench.work.count
     full, tenth = (each_door(bench, _sync_figures, size) for size in (count, count // 10))
     adding = each_door(bench, _add_time, count, True)
-    theirs = run_peer(OFFICIAL[0], count, function="langchain_milvus_index", needs=("fastembed",))
+    theirs = run_peer(
+        OFFICIAL[0],
+        count,
+        function="langchain_milvus_index",
+        needs=("fastembed", "langchain-classic"),
+    )
 
     for key, what, goal in [
         ("first", "A first sync", ""),
@@ -93,12 +98,13 @@ def syncs(bench: Bench):
     ]:
         ratios = {door: full[door][key] / adding[door] for door in FRAMEWORKS}
         yield what, "adding the chunks, vectors precomputed", goal, ratios
-    for key, what, goal in [
-        ("unchanged", "nothing changed", "≥ 2"),
-        ("regrouped", "a tenth's permissions changed, real model", "≥ 20"),
+    for peers, ours, what, goal in [
+        ("unchanged", "unchanged", "nothing changed, records in SQLite", "≥ 2"),
+        ("in memory", "unchanged", "nothing changed, records in memory", ""),
+        ("regrouped", "regrouped", "a tenth's permissions changed, real model", "≥ 20"),
     ]:
-        ratios = {door: theirs[key] / full[door][key] for door in FRAMEWORKS}
-        yield f"index() on langchain-milvus, records in memory: {what}", "sync", goal, ratios
+        ratios = {door: theirs[peers] / full[door][ours] for door in FRAMEWORKS}
+        yield f"index() on langchain-milvus: {what}", "sync", goal, ratios
     for key, what in {
         "first": "a first sync",
         "unchanged": "a sync with nothing changed",

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import uuid
 from contextlib import ExitStack
 
@@ -131,3 +132,9 @@ def vcr_config():
         "filter_headers": ["authorization", "user-agent", "accept-encoding"],
         "decode_compressed_response": True,
     }
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ctrl_c_interrupts():
+    """A shell starts a background job with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
