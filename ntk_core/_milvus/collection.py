@@ -23,7 +23,8 @@ from ntk_core._filters import ID, Filter, In
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus import calls
 from ntk_core._milvus.calls import Call, HybridSearch, Search
-from ntk_core._milvus.companion import Companion, read_answer
+from ntk_core._milvus.companion import Companion
+from ntk_core._milvus.companion_rows import create_companion, read_answer, waiting_for
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import RefusedError, ReplacedError, TooLargeError, TooManyQueriesError
 from ntk_core._milvus.layout import Layout, ReadOptions
@@ -263,7 +264,7 @@ class Collection:
         """On Lite it is made at the first folder or change by hand."""
         if companion := self.companion if self.layout else self.waiting_companion():
             return companion
-        name = Companion.create(self.connection, self.name)
+        name = create_companion(self.connection, self.name)
         if self.layout is None:
             return self._waiting(name)
         companion = self.attach(name)
@@ -278,7 +279,7 @@ class Collection:
 
     def waiting_companion(self) -> Companion | None:
         """Folders can be set before the collection exists. It then takes over their companion."""
-        name = None if self.layout else Companion.waiting_for(self.connection, self.name)
+        name = None if self.layout else waiting_for(self.connection, self.name)
         return None if name is None else self._waiting(name)
 
     def settle_waiting_companion(self) -> None:

@@ -13,7 +13,7 @@ from ntk_core._data.records import Record
 from ntk_core._errors import MilvusError
 from ntk_core._filters import EVERYTHING
 from ntk_core._milvus.collection import NO_CHANGES, Collection
-from ntk_core._milvus.companion import Companion
+from ntk_core._milvus.companion_rows import create_companion, waiting_for
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
@@ -105,7 +105,7 @@ def rebuild(collection: Collection, layout: Layout) -> None:
     if collection.companion is not None:
         notes[COMPANION] = collection.companion.name
     # An upgrade that was killed may have got as far as making its companion.
-    while layout.version == 1 and (stray := Companion.waiting_for(connection, layout.real_name)):
+    while layout.version == 1 and (stray := waiting_for(connection, layout.real_name)):
         connection.call("drop_collection", stray)
     total = connection.call("get_collection_stats", layout.real_name)["row_count"]
     new = Collection(connection, swap.spare_name("new", layout.real_name))
@@ -114,7 +114,7 @@ def rebuild(collection: Collection, layout: Layout) -> None:
         fill(new, contents.batches(), "Upgrading" if layout.version == 1 else "Compacting", total)
         changes = contents.changes() if collection.companion is None else NO_CHANGES
         if changes:
-            new.attach(Companion.create(connection, layout.real_name))
+            new.attach(create_companion(connection, layout.real_name))
         finish(new, new_layout, contents.settings(), changes, NO_FOLDERS)
     except BaseException:
         with suppress(MilvusError):

@@ -171,3 +171,19 @@ def test_a_second_copy_to_one_backup_is_an_error(store, client, name, tmp_path, 
         copy_collection(client, tmp_path / "backup.db", collection_name=name)
     with NTKVectorStore(Words(), uri=tmp_path / "backup.db", collection_name=name) as backup:
         assert backup.unrestricted().count() == 5
+
+
+def test_a_folder_in_layout_2_opens_whole(tmp_path):
+    """Once a release has this layout, the archive must never be written again."""
+    with tarfile.open(Path(__file__).parents[1] / "backends" / "layout-2.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with NTKVectorStore(Words(), uri=tmp_path / "layout-2.db") as store:
+        for subject, expected in (
+            (BOB, ["both", "granted", "in-folder", "node", "upload", "wide"]),
+            (ALICE, ["denied", "node"]),
+        ):
+            assert ids(store.scan(subject=subject)) == expected
+            for mode in ("vector", "keyword"):
+                assert sorted(ids(store.find("pay", subject=subject, k=9, mode=mode))) == expected
+        assert store.sync([doc("new", "pay denied", source="denied")], delete_missing=False).held
+        assert (store.get_by_ids(["new"], subject=BOB), store.embeddings.seen) == ([], [])
