@@ -15,7 +15,7 @@ from ntk_core._access.policy import Policy
 from ntk_core._checks import known_keys
 from ntk_core._data.folders import Folder, Folders, Tenant
 from ntk_core._data.names import ACL_KEYS, FOLDER_KEYS, INHERITS, REQUIRES
-from ntk_core._data.records import BOTH, INEXACT
+from ntk_core._data.records import INEXACT
 from ntk_core._errors import (
     ForbiddenError,
     InputError,
@@ -112,12 +112,13 @@ def _chunks_naming(writer: Writer, name: str, tenant: Tenant) -> list[str]:
     collection = writer.collection
     if (layout := collection.layout) is None:
         return []
-    naming = Or(In(INHERITS, name), In(REQUIRES, name), In(INEXACT, BOTH[0]))
+    naming = Or(In(INHERITS, name), In(REQUIRES, name), In(INEXACT, [INHERITS, REQUIRES]))
     for page in Cursor(collection, layout, naming, latest=True).pages(text=False):
         changes = collection.changes_for_writing(page)
         for row in page:
             force = in_force(row, changes.on(row))
-            for permissions in force.both or [{**row.metadata, **force.changed}]:
+            # What ingest said counts too: a reset would bring it back.
+            for permissions in (row.metadata, {**row.metadata, **force.changed}, *force.both):
                 names = (*list_in(permissions, INHERITS), *list_in(permissions, REQUIRES))
                 if name in names and writer.policy.tenant_of(permissions) == tenant:
                     return [f"chunk {show(row.id)}"]

@@ -81,7 +81,7 @@ class Ingest:
         layout = self._collection.current()
         self._version = layout.version if layout else LAYOUT_VERSION
         self._source_key = self._writer.source_key
-        drafts = [self._drafted(chunk) for chunk in listed(chunks)]
+        drafts = listed(map(self._drafted, chunks))  # one by one, as a generator may reuse a list
         if drafts:
             self._require_permissions_from()
         dependent = list(filter(self._depends_on_stored, drafts))

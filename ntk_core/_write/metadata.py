@@ -10,7 +10,7 @@ from ntk_core._data.fields import check_values
 from ntk_core._data.metadata import lookup
 from ntk_core._data.records import Record, check_size
 from ntk_core._data.rows import Row
-from ntk_core._errors import ChunkError, InvalidPermissionsError, OptionError
+from ntk_core._errors import ChunkError, InvalidPermissionsError, OptionError, wrap_errors
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
 from ntk_core._milvus.journal import Journal
@@ -73,13 +73,13 @@ def _updated(writer: Writer, old: Row, values: Mapping[str, Any]) -> Row:
         if lookup(metadata, key) != lookup(old.metadata, key):
             raise ChunkError(f"{key} names its document. To rename that, use sync or add it again.")
 
-    def permissions(given: Mapping[str, Any]) -> Any:
-        others = {
-            key: value for key, value in given.items() if key not in writer.policy.hidden_keys
-        }
-        return given_permissions(writer.policy, others).permissions
-
-    if old.owner is None and permissions(metadata) != permissions(old.metadata):
+    function = writer.policy.permissions_from if old.owner is None else None
+    given_permissions(
+        replace(writer.policy, permissions_from=function), metadata
+    )  # for misspellings
+    with wrap_errors(InvalidPermissionsError, "permissions_from"):
+        differs = function is not None and repr(function(metadata)) != repr(function(old.metadata))
+    if differs:
         raise InvalidPermissionsError(
             "permissions_from would give it other permissions. Sync it, or add it again."
         )

@@ -268,6 +268,9 @@ def test_a_folder_is_deleted_only_when_nothing_names_it(wiki, call):
     for name, user in (("wiki/pay", "folder 'wiki/pay/2026'"), ("audit", "chunk 'bands'")):
         with refused("FORBIDDEN", user):
             call(wiki, "delete_folder", name)
+    wiki.set_permissions("bands", inherits_access=[])
+    with refused("FORBIDDEN", "chunk 'bands'"):  # a reset would bring it back
+        wiki.delete_folder("audit")
     wiki.delete("bands")
     call(wiki, "delete_folder", "audit")
     assert wiki.get_folder("audit") is None

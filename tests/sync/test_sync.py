@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 from langchain_core.documents import Document
 from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharacterTextSplitter
@@ -200,3 +202,98 @@ def test_update_metadata_changes_nothing_else(synced, model, call):
         synced.update_metadata(where={"source": "a"}, source="b")
     with refused("NOT_FOUND"):
         synced.for_subject(BOB).update_metadata(where={"source": "b"}, status="mine")
+
+
+def part(source, text, id=None, **metadata):
+    return Document(text, id=id, metadata={"source": source, **metadata})
+
+
+@pytest.fixture
+def night(open_store, model):
+    """Syncs a store whose defaults are public, and returns what Bob then reads."""
+
+    def night(*parts, fails=False, **options):
+        model.seen = None if fails else []
+        with refused("EMBEDDING_FAILED") if fails else nullcontext():
+            night.store.sync(parts, delete_missing=True, **options)
+        return [text for text in texts(night.store) if not text.startswith("filler")]
+
+    night.store = open_store(model, default_permissions={"allowed_groups": "*"})
+    return night
+
+
+def test_a_renamed_document_does_not_fall_back_to_the_defaults(night):
+    night(part("a", "one", allowed_groups="grp-hr"), part("a", "two", allowed_groups="grp-hr"))
+    assert night(part("b", "one"), part("b", "two")) == []
+    assert night(part("c", "one"), part("c", "edited")) == []
+    assert texts(night.store, ALICE) == ["edited", "one"]
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_an_id_that_moves_to_a_later_batch_stays_protected(night, by_hand):
+    night(part("a", "intro"), part("a", "secret", "x", allowed_groups="*" if by_hand else "grp-hr"))
+    if by_hand:
+        night.store.deny(where={"source": "a"}, users="bob")
+    filler = [part("a", f"filler {number}", allowed_groups="*") for number in range(600)]
+    assert night(*filler, part("b", "secret", "x")) == []
+    assert "secret" in texts(night.store, ALICE)
+
+
+def test_a_file_that_is_moved_over_another_keeps_its_denial(night):
+    night(part("a", "secret"), part("b", "old"))
+    night.store.deny(where={"source": "a"}, users="bob")
+    assert night(part("b", "secret")) == []
+
+
+def test_a_grant_follows_a_rename_unless_it_was_undone_meanwhile(night):
+    night(part("a", "secret", allowed_groups=[]))
+    night.store.grant(where={"source": "a"}, users="bob")
+    assert night(part("b", "secret", allowed_groups=[])) == ["secret"]
+    moved = part("c", "secret", allowed_groups=[]), part("d", "new")
+    night(*moved, fails=True)
+    night.store.reset_permissions(where={"source": "b"})
+    assert night(*moved) == ["new"]
+
+
+def test_one_edited_chunk_is_narrowed_though_its_sibling_is_not(night):
+    night(part("a", "intro"), part("a", "secret"))
+    edited = part("a", "intro"), part("a", "more secret", allowed_groups="grp-hr")
+    assert night(*edited, fails=True) == ["intro"]
+
+
+def test_where_goes_by_what_ingest_said(night):
+    night.store.set_folders({name: {"allowed_groups": "*"} for name in "uvw"})
+    scope = {"where": {"inherits_access": {"$in": ["u", "v"]}}}
+    night(part("a", "one", inherits_access="u"), part("b", "two", inherits_access="u"), **scope)
+    night.store.set_permissions(where={"source": "a"}, inherits_access="w")
+    assert night(part("b", "edited", inherits_access="v"), **scope) == ["edited"]
+    assert night.store.unrestricted().count() == 1
+
+
+def test_an_id_outside_where_is_not_overwritten(night):
+    night(part("a", "one", "1", wiki="hr"))
+    with refused("FORBIDDEN", "outside where"):
+        night(part("b", "two", "1", wiki="eng"), where={"wiki": "eng"})
+    assert texts(night.store) == ["one"]
+
+
+@pytest.mark.parametrize("method", ["sync", "add"])
+def test_a_generator_may_reuse_one_list(night, method):
+    def load(groups):
+        for text, group in (("secret", "grp-hr"), ("menu", "*")):
+            groups[:] = [group]
+            yield part(text, text, allowed_groups=groups)
+
+    getattr(night.store, method)(load([]), **{"delete_missing": True} if method == "sync" else {})
+    assert texts(night.store) == ["menu"]
+
+
+def test_update_metadata_cannot_change_what_permissions_from_reads(open_store):
+    store = open_store(
+        authorizer=AllOf(TenantAuthorizer(), MetadataACLAuthorizer()),
+        permissions_from=lambda metadata: {"allowed_groups": metadata["tenant"] + metadata["team"]},
+    )
+    store.add_documents([part("a", "one", "1", tenant="x", team="hr")])
+    assert store.update_metadata("1", status="official") == 1
+    with refused("PERMISSIONS_INVALID", "other permissions"):
+        store.update_metadata("1", team="eng")

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+from ntk_core._access.follow import inherited, narrows
 from ntk_core._access.lists import narrowest
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Edits
-from ntk_core._data.names import ALLOW_LISTS, LISTS, RESTRICTIONS
+from ntk_core._data.names import ALLOW_LISTS, LISTS, RESTRICTIONS, UNTIL
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector
 from ntk_core._milvus.journal import Journal
@@ -18,7 +19,7 @@ from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document, are_alike, by_document
 from ntk_core._write.reindex import record_under, update_surviving
 from ntk_core._write.sync.plan import Plan, is_held, stored_rows
-from ntk_core._write.sync.renames import Rename, passed_on
+from ntk_core._write.sync.renames import Rename, as_row, passed_on
 from ntk_core._write.sync.survey import Stub, Survey
 from ntk_core._write.writer import Writer
 
@@ -32,17 +33,18 @@ def narrow(
     rows = []
     for document, old in stored_rows(writer, survey, list(successors)).items():
         by_text = {stub.text: stub.permissions for stub in successors[document]}
-        each = list(
-            {repr(stub.permissions): stub.permissions for stub in successors[document]}.values()
-        )
+        new_texts = by_text.keys() - {row.origin.text for row in old}
+        edits = list({repr(by_text[text]): by_text[text] for text in new_texts}.values())
         for row in old:
             had = writer.policy.permissions_in(row.metadata)
-            will_have = [by_text[row.origin.text]] if row.origin.text in by_text else each
-            if any(are_alike(had, one) for one in will_have):
+            will_have = [by_text[row.origin.text]] if row.origin.text in by_text else edits
+            if are_alike(interim := _interim(had, will_have, writer.policy), had):
                 continue
-            if not are_alike(interim := _interim(had, will_have, writer.policy), had):
-                origin = row.origin._replace(is_interim=True)
-                rows.append(replace(row, metadata=row.metadata | interim, origin=origin))
+            # A row that this took outside `where` would never be replaced.
+            if not survey.is_in_scope(replace(row, metadata=row.metadata | interim)):
+                interim = {UNTIL: 0}
+            origin = row.origin._replace(is_interim=True)
+            rows.append(replace(row, metadata=row.metadata | interim, origin=origin))
     changes = writer.collection.changes_for_writing(rows)
     records = [record_under(changes, row, layout.version) for row in rows]
     update_surviving(journal, layout, records, metadata=True)
@@ -73,6 +75,30 @@ def pass_on(
         )
     }
     journal.remember(Edits(list(passed.values())))
+
+
+def pass_on_by_id(
+    writer: Writer,
+    journal: Journal,
+    survey: Survey,
+    plan: Plan,
+    moved: Sequence[tuple[Document, str]],
+) -> None:
+    """The old document may be rewritten, and the id deleted, before the new one has its turn."""
+    collection, documents = writer.collection, {id: document for document, id in moved}
+    old = (
+        collection.get(collection.layout, list(documents), latest=True) if collection.layout else []
+    )
+    changes = collection.changes_for_writing(old)
+    heirs = {
+        stub.id: as_row(stub, document)
+        for document in set(documents.values())
+        for stub in plan.documents[document].stubs
+    }
+    narrowing = ((row, change) for row in old for change in changes.on(row) if narrows(change))
+    journal.remember(
+        Edits([inherited(one, heirs[row.id], writer.policy) for row, one in narrowing])
+    )
 
 
 def write(

@@ -41,6 +41,12 @@ class Plan:
     """By document, with their ids."""
     strings: set[str] = field(default_factory=set)
     """The digests of what needs a vector."""
+    moved: list[tuple[Document, str]] = field(default_factory=list)
+    """The ids that pass from one document to another, with the new one."""
+    unnamed: set[str] = field(default_factory=set)
+    """The ids of chunks that do not say who may read them."""
+    kept: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The permissions that some of those take from another document, which may be gone by then."""
 
 
 def make_plan(writer: Writer, survey: Survey, spool: Spool, plan: Plan) -> None:
@@ -58,7 +64,12 @@ def make_plan(writer: Writer, survey: Survey, spool: Spool, plan: Plan) -> None:
         checked = Ingest(writer, by_document=True).check(
             [chunk for each in chunks.values() for chunk in each], select.distinct(*old.values())
         )
-        _refuse_taking_uploads(writer, checked)
+        by_id = {one.record.row.id: one for one in checked}
+        plan.unnamed.update(id for id, one in by_id.items() if _names_none(one, writer.policy))
+        for document, id in _moved(writer, survey, checked):
+            plan.moved.append((document, id))
+            if id in plan.unnamed:
+                plan.kept[id] = writer.policy.permissions_in(by_id[id].record.row.metadata)
         rest = iter(checked)
         for document, own in chunks.items():
             new = [next(rest) for _ in own]
@@ -191,9 +202,21 @@ def _content(row: Row, policy: Policy) -> str:
     return repaired(json.dumps(content, sort_keys=True, ensure_ascii=False))
 
 
-def _refuse_taking_uploads(writer: Writer, chunks: Sequence[Checked]) -> None:
-    if layout := writer.collection.layout:
-        ids = [chunk.record.row.id for chunk in chunks]
-        for row in writer.collection.get(layout, ids, latest=True):
-            if row.owner is not None:
-                raise ForbiddenError(f"The id {show(row.id)} is a subject's upload; use another.")
+def _names_none(chunk: Checked, policy: Policy) -> bool:
+    return not policy.traits.is_complete(chunk.draft.given.permissions)
+
+
+def _moved(
+    writer: Writer, survey: Survey, chunks: Sequence[Checked]
+) -> Iterator[tuple[Document, str]]:
+    """The ids that another document holds now. One that this sync must leave alone is refused."""
+    new = {chunk.record.row.id: document_key(chunk.record.row, writer.policy) for chunk in chunks}
+    layout = writer.collection.layout
+    for old in writer.collection.get(layout, list(new), latest=True) if layout else ():
+        if not survey.is_in_scope(old):
+            raise ForbiddenError(
+                f"The id {show(old.id)} belongs to a subject's upload, or to a chunk that has no "
+                "source or is outside where=. Use another, or delete that chunk first."
+            )
+        if document_key(old, writer.policy) != new[old.id]:
+            yield new[old.id], old.id

@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
 
 from ntk_core._access.follow import inherited, narrows
+from ntk_core._access.lists import narrowest
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Change, Changes, Target
+from ntk_core._data.names import ALLOW_LISTS
 from ntk_core._data.rows import Origin, Row, digest
 from ntk_core._write.older_copies import Document
 from ntk_core._write.sync.survey import Stub
@@ -46,12 +50,23 @@ def find_renames(deleted: Stubs, added: Stubs) -> list[Rename]:
     return [replace(one, is_certain=one.is_certain and heirs[one.old] == 1) for one in renames]
 
 
+def kept_permissions(rename: Rename, old: Sequence[Stub], new: Stub) -> dict[str, Any]:
+    """For a chunk that names none. A new name is no reason to take the defaults."""
+    each = [stub.permissions for stub in old if stub.text == new.text] or [
+        stub.permissions for stub in old
+    ]
+    had = dict(reduce(narrowest, each))
+    unsaid = {key: value for key, value in new.permissions.items() if key not in ALLOW_LISTS}
+    lists = {key: value for key, value in had.items() if key in ALLOW_LISTS}
+    return narrowest(unsaid | lists if rename.is_certain else new.permissions, had)
+
+
 def passed_on(
     rename: Rename, old: Sequence[Row], new: Sequence[Stub], changes: Changes, policy: Policy
 ) -> Iterator[Change]:
     """The old document's changes by hand, for the new. In doubt, only those that narrow."""
     source = str(rename.new[0])
-    rows = [Row(s.id, "", s.permissions, origin=Origin(source, s.text)) for s in new]
+    rows = [as_row(stub, rename.new) for stub in new]
     old_texts = {row.origin.text for row in old}
     covering = {change.id: (change, row) for row in old for change in changes.on(row)}
     for change, was in covering.values():
@@ -73,6 +88,10 @@ def passed_on(
                 yield replace(copy, may_widen=True, is_inherited=change.is_inherited)
             elif narrows(change):
                 yield copy
+
+
+def as_row(stub: Stub, document: Document) -> Row:
+    return Row(stub.id, "", stub.permissions, origin=Origin(str(document[0]), stub.text))
 
 
 def _marks(stubs: Sequence[Stub]) -> set[str]:

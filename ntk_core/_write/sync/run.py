@@ -6,6 +6,7 @@ then new text is embedded and stored, and missing documents are deleted last.
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -17,12 +18,13 @@ from ntk_core._flow import Flow, wait
 from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
 from ntk_core._write import select
+from ntk_core._write.drafts import with_metadata
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document
 from ntk_core._write.reuse import stored_vectors
 from ntk_core._write.sync import apply
 from ntk_core._write.sync.plan import Plan, in_batches, make_plan, stored_rows
-from ntk_core._write.sync.renames import Rename, find_renames
+from ntk_core._write.sync.renames import Rename, find_renames, kept_permissions
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.sync.spool import Spool
 from ntk_core._write.sync.survey import Survey, Unsplit
@@ -81,20 +83,36 @@ class _Sync:
         make_plan(self._writer, survey, self._input, plan)
         if delete_missing:
             self._missing = [d for d, entry in survey.entries.items() if not entry.is_in_input]
-        self._renames = find_renames(
-            {document: survey.entries[document].stubs for document in self._missing},
-            {d: planned.stubs for d, planned in plan.documents.items() if planned.fate == "added"},
-        )
+        self._pair_renamed()
         # Fetched now: by the time that moved text is written, its old chunk may be gone.
         for string, vector in stored_vectors(self._writer.collection, plan.strings):
             self._vectors.add(string, vector)
         self._to_embed = sum(string not in self._vectors for string in plan.strings)
 
+    def _pair_renamed(self) -> None:
+        entries, plan = self._survey.entries, self._plan
+        arriving = {}  # a file may also be moved over another
+        for document, planned in plan.documents.items() if self._missing else ():
+            had = {stub.text for stub in entries[document].stubs}
+            if new := [stub for stub in planned.stubs if stub.text not in had]:
+                arriving[document] = new
+        for found in find_renames({d: entries[d].stubs for d in self._missing}, arriving):
+            planned = plan.documents[found.new]
+            rename = replace(found, is_certain=found.is_certain and planned.fate == "added")
+            self._renames.append(rename)
+            for position, stub in enumerate(planned.stubs):
+                if stub.id in plan.unnamed:
+                    plan.kept[stub.id] = kept_permissions(rename, entries[rename.old].stubs, stub)
+                    planned.stubs[position] = stub._replace(permissions=plan.kept[stub.id])
+
     def narrow(self) -> Flow[None]:
         documents = self._plan.documents
         yield from self.write("permissions_changed", "unchanged")
         for renames in _pages(self._renames):
-            yield from self._locked(apply.pass_on, self._plan, renames)
+            only_narrowing = [replace(one, is_certain=False) for one in renames]
+            yield from self._locked(apply.pass_on, self._plan, only_narrowing)
+        for moved in _pages(self._plan.moved):
+            yield from self._locked(apply.pass_on_by_id, self._plan, moved)
         successors = [(d, one.stubs) for d, one in documents.items() if one.fate == "updated"]
         successors += [
             (one.old, documents[one.new].stubs) for one in self._renames if one.is_certain
@@ -105,6 +123,7 @@ class _Sync:
     def write(self, *fates: str) -> Flow[None]:
         plan = self._plan
         chosen = [d for d, one in plan.documents.items() if one.fate in fates and one.needs_writing]
+        certain = {one.new: one for one in self._renames if one.is_certain}
         batches = in_batches((document, list(plan.chunks.read(document))) for document in chosen)
         with progress("Syncing", len(chosen), "documents") as bar:
             while batch := (yield from wait(next, batches, [])):
@@ -112,6 +131,9 @@ class _Sync:
                 ingest = Ingest(self._writer, by_document=True)
                 chunks = yield from wait(self._check, ingest, batch)
                 vectors = yield from self._vectors_for(ingest, chunks)
+                # What widens goes last, so that it can still be undone if the model fails.
+                if renames := [certain[one] for one in documents if one in certain]:
+                    yield from self._locked(apply.pass_on, plan, renames)
                 yield from self._locked(apply.write, plan, ingest, documents, chunks, vectors)
                 bar.update(len(batch))
 
@@ -135,6 +157,8 @@ class _Sync:
     def _check(self, ingest: Ingest, batch: Sequence[tuple[Document, list[Any]]]) -> list[Checked]:
         old = stored_rows(self._writer, self._survey, [document for document, _ in batch])
         chunks = [chunk for _, parts in batch for part in parts for chunk in part]
+        kept = self._plan.kept
+        chunks = [with_metadata(c, kept[str(c.id)]) if str(c.id) in kept else c for c in chunks]
         return ingest.check(chunks, select.distinct(*old.values()))
 
     def _vectors_for(self, ingest: Ingest, chunks: Sequence[Checked]) -> Flow[Vector]:

@@ -1,16 +1,18 @@
 """One pass over the store and one over the input, to set aside the documents that are unchanged."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ntk_core._access.decide import Stored, decide
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Chunk, Provenance
 from ntk_core._data.metadata import lookup
+from ntk_core._data.names import ACL_KEYS
+from ntk_core._data.records import INEXACT
 from ntk_core._data.rows import Row, source_digest, source_name
 from ntk_core._errors import ChunkError, InputError, show, wrap_errors
-from ntk_core._filters import Filter
+from ntk_core._filters import EVERYTHING, Filter, In, Or
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._write.drafts import Draft, to_draft
 from ntk_core._write.older_copies import Document, document_key
@@ -98,7 +100,7 @@ class Survey:
         if collection.companion is not None:
             self.changes = collection.companion.everything(collection.connection)
         shared: dict[str, dict[str, Any]] = {}  # most rows have the permissions of some other
-        for page in Cursor(collection, layout, self._where, latest=True).pages(text=False):
+        for page in Cursor(collection, layout, self._as_indexed(), latest=True).pages(text=False):
             for row in filter(self.is_in_scope, page):
                 entry, origin = self._entry(document_key(row, policy), row), row.origin
                 permissions = policy.permissions_in(row.metadata)
@@ -109,24 +111,21 @@ class Survey:
                 )
                 entry.needs_a_look |= origin.is_interim or bool(self.changes.on(row))
 
+    def _as_indexed(self) -> Filter:
+        """`where` goes by what ingest said, and the index by what is in force."""
+        keys = {leaf.key for leaf in self._where.leaves()}.intersection(self._writer.policy.keys)
+        if not (keys and self.changes):
+            return self._where
+        return Or(self._where, In(INEXACT, keys)) if keys.isdisjoint(ACL_KEYS) else EVERYTHING
+
     def read_input(self, items: Iterable[Chunk | Unsplit], bar: Any) -> None:
-        run: list[Chunk] = []  # of one document, to be set aside together
-        current: Document = ()
         with wrap_errors(ChunkError, "Reading the documents"):
             for item in items:
                 if isinstance(item, Unsplit):
                     self._read_unsplit(item)
-                else:
-                    document = self._read_chunk(item)
-                    if run and (document != current or len(run) >= 256):
-                        self._spool.add(current, run)
-                        run = []
-                    # A copy, in case the input goes on to use the same dict for another chunk.
-                    run.append(replace(item, metadata=dict(item.metadata)))
-                    current = document
+                else:  # set aside at once, in case the input goes on to reuse its lists
+                    self._spool.add(self._read_chunk(item), [item])
                 bar.update()
-        if run:
-            self._spool.add(current, run)
 
     def _read_chunk(self, chunk: Chunk) -> Document:
         draft, document, entry = self._placed(chunk)
