@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from ntk_core._access.lists import list_in, narrowest, same_grants
 from ntk_core._access.policy import Policy
 from ntk_core._data.metadata import TYPES, to_json
-from ntk_core._data.names import DENIALS, LISTS
+from ntk_core._data.names import ALLOW_LISTS, DENIALS, LISTS
 from ntk_core._data.rows import Row
 
 Document: TypeAlias = tuple[object, ...]
@@ -105,6 +105,8 @@ def _other_metadata(row: Row, policy: Policy) -> dict[str, Any]:
 def are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
     return (
         same_grants(first, second)
+        # Beside a user's authorizer, no list at all keeps nobody out, and an empty one everybody.
+        and first.keys().isdisjoint(ALLOW_LISTS) == second.keys().isdisjoint(ALLOW_LISTS)
         and all({*list_in(first, key)} == {*list_in(second, key)} for key in DENIALS)
         and all(first.get(key) == second.get(key) for key in (first.keys() | second) - LISTS)
     )

@@ -175,6 +175,9 @@ def test_each_tenant_has_its_own_folders(open_store, combine):
     store.add_documents([page(t, inherits_access="wiki", tenant=t) for t in "ab"])
     assert readers(store, "a", [a, b]) == {a}
     assert readers(store, "b", [a, b]) == ({b} if combine is AnyOf else set())
+    store.delete("b")
+    store.delete_folder("wiki", tenant="b")
+    assert readers(store, "a", [a, b]) == {a}
     with refused("MISSING_PERMISSIONS", "tenant="):
         store.set_folder("wiki", allowed_groups="*")
 

@@ -53,3 +53,9 @@ def test_a_rule_of_another_shape_grants_nothing(open_store, rule):
 def test_a_timeout_an_error_or_nonsense_returns_nothing(open_store, reply):
     with scripted(reply) as (url, _), refused("AUTHORIZER_FAILED"):
         filled(open_store, url, timeout=0.2).find("pay", subject=BOB)
+
+
+def test_a_policy_is_told_of_aliases(open_store):
+    with scripted((200, {"result": []})) as (url, requests):
+        filled(open_store, url).get("1", subject=Subject("42", aliases="eve@example.com"))
+    assert requests[0][1]["input"]["subject"]["aliases"] == ["eve@example.com"]

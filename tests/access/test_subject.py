@@ -75,6 +75,8 @@ def test_groups_nest_even_in_a_circle():
     [
         ({"sub": "a", "hasgroups": True}, {}, "left out"),
         ({"sub": "a", "_claim_names": {"groups": "src1"}}, {}, "left out"),
+        ({"sub": "a", "_claim_names": {"roles": "src1"}}, {"groups_claim": "roles"}, "left out"),
+        ({"email": "a@b.c", "email_verified": False}, {"id_claim": "email"}, "not verified"),
         ({"name": "a"}, {}, "no 'sub' claim"),
         ({"email": "a@example.com"}, {"id_claim": "email"}, "not verified"),
         ({"sub": "a", "groups": "hr,eng"}, {}, "looks like several"),

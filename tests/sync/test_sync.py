@@ -7,6 +7,7 @@ from langchain_text_splitters import MarkdownHeaderTextSplitter, RecursiveCharac
 from ntk_core import (
     AllOf,
     Chunk,
+    FunctionAuthorizer,
     MetadataACLAuthorizer,
     Store,
     Subject,
@@ -297,3 +298,54 @@ def test_update_metadata_cannot_change_what_permissions_from_reads(open_store):
     assert store.update_metadata("1", status="official") == 1
     with refused("PERMISSIONS_INVALID", "other permissions"):
         store.update_metadata("1", team="eng")
+
+
+def test_a_level_that_only_the_authorizer_can_compare_closes_the_old_text(open_store, model):
+    def check(subject, hits):
+        return [hit.metadata["level"] == 1 for hit in hits]
+
+    store = open_store(model, authorizer=FunctionAuthorizer(check, keys="level"))
+    store.sync([part("a", "old", level=1), part("b", "old too", level=1)], delete_missing=True)
+    model.seen, edited = None, [part("a", "new", level=2), part("b", "new too", level=1)]
+    with refused("EMBEDDING_FAILED"):
+        store.sync(edited, delete_missing=True)
+    assert texts(store) == ["old too"]
+    model.seen = []
+    store.sync([part("a", "old", level=1)], delete_missing=True)
+    assert texts(store) == ["old"]
+    store.sync([part("a", "old", level=1, allowed_groups=[])], delete_missing=True)
+    assert texts(store) == []
+
+
+def test_new_default_denials_reach_a_document_that_is_otherwise_unchanged(synced, open_store):
+    stricter = open_store(default_permissions={"allowed_groups": [], "denied_users": "bob"})
+    assert stricter.sync(chunks(), delete_missing=True).permissions_changed == ["a", "b", "c"]
+    assert texts(stricter) == []
+
+
+def test_a_filter_never_updates_a_subjects_upload(synced):
+    [id] = synced.for_subject(BOB).add_documents([part("a", "mine")])
+    assert synced.update_metadata(where={"source": "a"}, status="old") == 2
+    assert synced.update_metadata(id, status="old") == 1
+
+
+@pytest.mark.on("3.0.3")
+def test_old_permissions_that_land_on_new_text_do_not_open_it(night, client, name):
+    night(part("a", "public", "1"))
+    [old] = client.get(name, "1", ["metadata", "needtoknow_terms"])
+    night(part("a", "secret", "1", allowed_groups="grp-hr"))
+    client.upsert(name, [dict(old)], partial_update=True)  # as from a slow update_metadata
+    assert (texts(night.store), len(night.store.find("secret", subject=BOB))) == ([], 0)
+
+
+def test_a_report_prints_a_few_names_as_text():
+    report = SyncReport([f"<{n}>" for n in range(7)], ["b"], unchanged=["c"], dry_run=True)
+    assert repr(report).splitlines()[:5] == [
+        "SyncReport (dry run: nothing was changed)",
+        "added                     7  '<0>', '<1>', '<2>', '<3>', '<4>', …",
+        "updated                   1  'b'",
+        "permissions_changed       0",
+        "unchanged                 1",
+    ]
+    assert "&lt;0&gt;" in report._repr_html_()
+    assert "dry" not in repr(SyncReport())

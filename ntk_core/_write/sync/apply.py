@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+from ntk_core._access.decide import CLOSED
 from ntk_core._access.follow import inherited, narrows
 from ntk_core._access.lists import narrowest
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Edits
-from ntk_core._data.names import ALLOW_LISTS, LISTS, RESTRICTIONS, UNTIL
+from ntk_core._data.names import LISTS, RESTRICTIONS, UNTIL
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector
 from ntk_core._milvus.journal import Journal
@@ -42,7 +43,7 @@ def narrow(
                 continue
             # A row that this took outside `where` would never be replaced.
             if not survey.is_in_scope(replace(row, metadata=row.metadata | interim)):
-                interim = {UNTIL: 0}
+                interim = CLOSED
             origin = row.origin._replace(is_interim=True)
             rows.append(replace(row, metadata=row.metadata | interim, origin=origin))
     changes = writer.collection.changes_for_writing(rows)
@@ -59,7 +60,7 @@ def _interim(
     if all(others(one) == others(had) for one in will_have):
         return reduce(narrowest, will_have, had)
     # Only the authorizer knows which of two levels is the narrower. So, nobody.
-    return had | {key: [] for key in ALLOW_LISTS if key in policy.keys}
+    return had | CLOSED if UNTIL in policy.keys else had
 
 
 def pass_on(
