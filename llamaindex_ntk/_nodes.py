@@ -115,8 +115,8 @@ def _require_a_model(node: BaseNode, store: Any) -> None:
 def _provenance(node: BaseNode, metadata: dict[str, Any], store: Any) -> Provenance:
     link, carries_a_table = node.source_node, getattr(node, "obj", None) is not None
     quotes = carries_a_table or quotes_neighbours(metadata)
-    pages = (str(metadata[key]) for key in _PAGE_KEYS if key in metadata)
-    page = next(pages, "") if store.source_key != SOURCE_KEY else ""
+    pages = [str(metadata[key]) for key in _PAGE_KEYS if key in metadata]
+    page = pages[0] if pages and store.source_key != SOURCE_KEY else ""
     if link is None and isinstance(node, Document):
         return Provenance(node.hash[:32], page, is_whole=True, quotes_neighbours=quotes)
     if link is None or not link.hash:

@@ -149,7 +149,8 @@ def _changes_nothing(policy: Policy, key: str, names: list[str]) -> bool:
 
 def _clean_names(key: str, value: Any) -> list[str]:
     # An iterator would be empty the second time that it is read, and a deny list would be lost.
-    given = list(value) if is_many(value) and isinstance(value, Collection) else [value]
+    is_a_list = type(value) is list or (is_many(value) and isinstance(value, Collection))
+    given = list(value) if is_a_list else [value]
     if not all(map(is_text, given)):
         raise InvalidPermissionsError(
             f"{key} must be a name or a list of names, each a string. For nobody, use []."
@@ -159,7 +160,7 @@ def _clean_names(key: str, value: Any) -> list[str]:
             f"{key} is one string that looks like several names, and would match nobody. Pass a "
             "list of names. Inside a list, a comma is part of the name."
         )
-    return list(dict.fromkeys(_clean_name(key, str.__str__(name)) for name in given))
+    return list({_clean_name(key, str.__str__(name)): None for name in given})
 
 
 @lru_cache(maxsize=2**16)

@@ -131,16 +131,22 @@ def _terms(stored: dict[str, Any], in_force: InForce) -> tuple[str, ...]:
     shown = {**stored, **codec.to_json(in_force.changed)} if in_force.changed else stored.copy()
     for key in ACL_KEYS.intersection(shown):
         shown[key] = [comparable(key, name) for name in names_in(shown[key]) or ()]
-    for index_key, lists in zip(BOTH, in_force.both, strict=False):
-        shown[index_key] = [
-            marked(key, name) for key in GRANTS for name in names_in(lists.get(key)) or ()
-        ]
-    if any(lists.get(INHERITS) for lists in in_force.both):
-        shown[INHERITS] = [*(names_in(shown.get(INHERITS)) or ()), ANY_FOLDER]
     shown[INEXACT] = [key for key, value in stored.items() if _holds_dicts(key, value)]
-    shown[INEXACT] += [key for key in in_force.changed if key not in ACL_KEYS]
-    shown[INEXACT] += [BOTH[0]] if in_force.both else []
+    if in_force is not UNCHANGED:
+        shown |= _terms_of_changes(shown, in_force)
     return codec.terms(shown)
+
+
+def _terms_of_changes(shown: Mapping[str, Any], in_force: InForce) -> dict[str, list[str]]:
+    more = {
+        index_key: [marked(key, name) for key in GRANTS for name in names_in(lists.get(key)) or ()]
+        for index_key, lists in zip(BOTH, in_force.both, strict=False)
+    }
+    if any(lists.get(INHERITS) for lists in in_force.both):
+        more[INHERITS] = [*(names_in(shown.get(INHERITS)) or ()), ANY_FOLDER]
+    more[INEXACT] = [*shown[INEXACT], *(key for key in in_force.changed if key not in ACL_KEYS)]
+    more[INEXACT] += [BOTH[0]] if in_force.both else []
+    return more
 
 
 def _holds_dicts(key: str, value: Any) -> bool:

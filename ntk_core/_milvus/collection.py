@@ -195,15 +195,20 @@ class Collection:
     # Changing it
 
     @contextmanager
-    def exclusive_access(self) -> Iterator[None]:
-        """Keeps out this process's other writers and, on a Lite behind a URL, all others too."""
+    def exclusive_access(self, *, is_resumed: bool = False) -> Iterator[None]:
+        """Keeps out this process's other writers and, on a Lite behind a URL, all others too.
+
+        Between the steps of one write, no other process can have changed an embedded Lite.
+        """
         connection, shared = self.connection, self._shared
         connection.check_usable()  # in a forked child, the lock may be held for ever
         is_served_lite = connection.is_lite and not connection.is_embedded
         with shared.write_lock, lease(connection, self.name) if is_served_lite else nullcontext():
             shared.writer = threading.get_ident()
             try:
-                if self.reopen() is None and connection.is_lite:
+                if is_resumed and connection.is_embedded:
+                    self.settings()
+                elif self.reopen() is None and connection.is_lite:
                     swap.finish_or_undo(connection, self.name)
                     self.reopen()
                 yield

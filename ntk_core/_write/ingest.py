@@ -67,7 +67,7 @@ class Ingest:
     """All methods but `embed` block. With `by_document`, each source replaces only its own rows."""
 
     def __init__(self, writer: Writer, *, by_document: bool = False) -> None:
-        self._by_document = by_document
+        self._by_document, self._has_dependents = by_document, False
         self._writer, self._collection, self._policy = writer, writer.collection, writer.policy
         self._ids: set[str] = set()
         self._versions: dict[str, set[str]] = {}
@@ -85,6 +85,7 @@ class Ingest:
         if drafts:
             self._require_permissions_from()
         dependent = list(filter(self._depends_on_stored, drafts))
+        self._has_dependents |= bool(dependent)
         around = _Surroundings(replaced)
         if self._by_document:  # `sync` must know what saying the same again would do
             rows = [*replaced, *(draft.row for draft in drafts)]
@@ -204,7 +205,7 @@ class Ingest:
         rows = select.documents(
             collection, layout, {one.source for one in sourced}, {one.text for one in sourced}
         )
-        if collection.companion or any(map(self._depends_on_stored, drafts)) or self._versions:
+        if collection.companion or self._versions or self._has_dependents:
             rows += collection.get(layout, [row.id for row in new], latest=True)
         rows = select.distinct(replaced, rows)
         changes = collection.changes_for_writing([*new, *rows])

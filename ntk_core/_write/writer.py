@@ -44,7 +44,7 @@ def locked(journal: Journal, step: Callable[[], T], *, flush: bool = True) -> Fl
     """Run blocking code under the write lock. Neither Ctrl-C nor a cancellation cuts it short."""
 
     def blocking() -> T:
-        with journal.collection.exclusive_access():
+        with journal.collection.exclusive_access(is_resumed=journal.has_written):
             result = step()
             if flush:
                 journal.flush()
