@@ -245,6 +245,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         delete_missing: bool,
         where: Where | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         splitter: Splitter | None = None,
     ) -> SyncReport:
@@ -257,6 +258,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
                 with the same source, such as the pages of a PDF, are one document.
             delete_missing: Whether to delete the stored documents that are not in the input.
             where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            folders: As for `set_folders`. Given here, they change in step with the documents.
             dry_run: Only report what would happen.
             splitter: Any text splitter. Each chunk keeps all of its document's metadata.
 
@@ -267,7 +269,9 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             >>> store.sync(loader.lazy_load(), splitter=splitter, delete_missing=True)
         """
         items = to_be_split(documents, splitter)
-        return super().sync(items, delete_missing=delete_missing, where=where, dry_run=dry_run)
+        return super().sync(
+            items, delete_missing=delete_missing, where=where, folders=folders, dry_run=dry_run
+        )
 
     async def async_sync(
         self,
@@ -275,13 +279,14 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         delete_missing: bool,
         where: Where | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         splitter: Splitter | None = None,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
         items = to_be_split(documents, splitter)
         return await super().async_sync(
-            items, delete_missing=delete_missing, where=where, dry_run=dry_run
+            items, delete_missing=delete_missing, where=where, folders=folders, dry_run=dry_run
         )
 
     def delete(

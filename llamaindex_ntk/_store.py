@@ -143,6 +143,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         *,
         delete_missing: bool,
         where: Filters | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         transformations: Sequence[TransformComponent] | None = None,
     ) -> SyncReport:
@@ -155,6 +156,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             documents: From a list or a stream. Nodes that are already split are taken as they are.
             delete_missing: Whether to delete the stored documents that are not in the input.
             where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            folders: As for `set_folders`. Given here, they change in step with the documents.
             dry_run: Only report what would happen.
             transformations: `Settings.transformations` by default. They run on each new or edited
                 document apart, with its permissions taken out. An embedding model among them is
@@ -168,7 +170,12 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         """
         store, items = to_be_transformed(self, documents, transformations)
         return Store.sync(
-            store, items, delete_missing=delete_missing, where=to_filter(where), dry_run=dry_run
+            store,
+            items,
+            delete_missing=delete_missing,
+            where=to_filter(where),
+            folders=folders,
+            dry_run=dry_run,
         )
 
     async def async_sync(
@@ -177,13 +184,19 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         *,
         delete_missing: bool,
         where: Filters | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         transformations: Sequence[TransformComponent] | None = None,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
         store, items = to_be_transformed(self, documents, transformations)
         return await Store.async_sync(
-            store, items, delete_missing=delete_missing, where=to_filter(where), dry_run=dry_run
+            store,
+            items,
+            delete_missing=delete_missing,
+            where=to_filter(where),
+            folders=folders,
+            dry_run=dry_run,
         )
 
     def delete(self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never) -> None:

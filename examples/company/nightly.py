@@ -13,7 +13,6 @@ import yaml
 
 from ntk_core import Store, SyncReport
 
-EXPIRED = {"readable_until": 0}
 GRANTS = {"allowed_users", "allowed_groups", "inherits_access"}
 
 
@@ -24,14 +23,6 @@ def framework():
 def open_store(model=None) -> Store:
     uri, token = os.environ.get("STORE_URI", "company.db"), os.environ.get("STORE_TOKEN")
     return framework().open_store(model, uri=uri, token=token)
-
-
-def as_stored(permissions: dict) -> dict:
-    """With a lone name in a list, as get_folder returns it, so that the two can be compared."""
-    return {
-        key: [value] if isinstance(value, str) and key != "readable_until" else value
-        for key, value in permissions.items()
-    }
 
 
 def read_folders(root: Path, rules_file: Path) -> dict[str, dict]:
@@ -48,18 +39,14 @@ def read_folders(root: Path, rules_file: Path) -> dict[str, dict]:
         raise ValueError(f"These have permissions but are not directories: {gone}")
     if both := shares.keys() & folders.keys():
         raise ValueError(f"These are both shares and directories: {both}")
-    folders = {name: as_stored(own) for name, own in (folders | shares).items()}
+    folders |= shares
     # A folder that has left the tree or the file stays in the store, harmless while none names it.
     for name, own in folders.items():
-        if gone := {*own.get("inherits_access", ()), *own.get("requires_access", ())} - {*folders}:
+        lists = (own.get(key, []) for key in ("inherits_access", "requires_access"))
+        named = {one for names in lists for one in ([names] if isinstance(names, str) else names)}
+        if gone := named - folders.keys():
             raise ValueError(f"{name} names folders that do not exist: {gone}")
     return folders
-
-
-def with_heirs(names: set[str], folders: dict[str, dict]) -> set[str]:
-    """These folders and all that inherit from them, since a new denial reaches those too."""
-    heirs = {name for name, own in folders.items() if names & {*own.get("inherits_access", ())}}
-    return names if heirs <= names else with_heirs(names | heirs, folders)
 
 
 def sync(store: Store, home: Path) -> SyncReport:
@@ -72,15 +59,7 @@ def sync(store: Store, home: Path) -> SyncReport:
             name = path.relative_to(root)
             files[path] = {"source": name.as_posix(), "inherits_access": name.parent.as_posix()}
 
-    # Setting folders first would expose a file that has just left a widened folder. Syncing first
-    # would expose one that has just entered a narrowed folder. So those that change are closed
-    # until every file is in its place. If the sync fails, they stay closed until it is run again.
-    stored = {name: store.get_folder(name) or {} for name in folders}
-    changed = with_heirs({name for name in folders if stored[name] != folders[name]}, folders)
-    store.set_folders({name: stored[name] | EXPIRED for name in changed})
-    report = framework().sync_files(store, files)
-    store.set_folders({name: folders[name] for name in changed})
-    return report
+    return framework().sync_files(store, files, folders)
 
 
 if __name__ == "__main__":

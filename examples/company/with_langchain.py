@@ -13,7 +13,7 @@ def open_store(model, **where) -> NTKVectorStore:
     return NTKVectorStore(model or LocalEmbeddings(), **where)
 
 
-def sync_files(store: NTKVectorStore, files: dict[Path, dict]) -> SyncReport:
+def sync_files(store: NTKVectorStore, files: dict[Path, dict], folders: dict) -> SyncReport:
     def pages():
         for path, metadata in files.items():
             is_pdf = path.suffix.lower() == ".pdf"
@@ -23,4 +23,4 @@ def sync_files(store: NTKVectorStore, files: dict[Path, dict]) -> SyncReport:
                 yield page
 
     splitter = RecursiveCharacterTextSplitter(chunk_size=1000, chunk_overlap=100)
-    return store.sync(pages(), splitter=splitter, delete_missing=True)
+    return store.sync(pages(), splitter=splitter, folders=folders, delete_missing=True)

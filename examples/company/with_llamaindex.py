@@ -25,7 +25,7 @@ def open_store(model, **where) -> NTKVectorStore:
     return NTKVectorStore(embed_model=model or LocalEmbedding(), source_key="source", **where)
 
 
-def sync_files(store: NTKVectorStore, files: dict[Path, dict]) -> SyncReport:
+def sync_files(store: NTKVectorStore, files: dict[Path, dict], folders: dict) -> SyncReport:
     reader = SimpleDirectoryReader(
         input_files=list(files),
         file_metadata=lambda path: dict(files[Path(path)]),
@@ -39,4 +39,4 @@ def sync_files(store: NTKVectorStore, files: dict[Path, dict]) -> SyncReport:
             yield page
 
     splitter = SentenceSplitter(chunk_size=256, chunk_overlap=25)
-    return store.sync(pages(), transformations=[splitter], delete_missing=True)
+    return store.sync(pages(), transformations=[splitter], folders=folders, delete_missing=True)

@@ -20,7 +20,6 @@ from ntk_core._data.names import (
     GRANTS,
     LISTS,
     RESTRICTIONS,
-    UNTIL,
 )
 from ntk_core._data.rows import NEVER_SAID, Row
 from ntk_core._errors import (
@@ -29,9 +28,6 @@ from ntk_core._errors import (
     MissingPermissionsError,
     show,
 )
-
-CLOSED = {UNTIL: 0}
-"""What a sync puts on a row that nobody is to read until it has been replaced."""
 
 
 @dataclass(frozen=True)
@@ -194,8 +190,6 @@ def _unclaimed_lists(said: Mapping[str, Any], old: Row | None, policy: Policy) -
     lists = lists.union(FOLDER_KEYS) if lists.issuperset(GRANTS) else lists
     if old is None or not lists.isdisjoint(said):
         return {}
-    if old.origin.is_interim and CLOSED.items() <= old.metadata.items():
-        lists = lists.difference(CLOSED)
     return {key: names for key, names in old.metadata.items() if key in lists}
 
 

@@ -106,7 +106,7 @@ class _Follower:
             change = self._now[id]
             if change.verb != "set" or not self._sees_all_of(change):
                 continue
-            if any(row.origin.is_interim for row in rows):  # which is not what ingest said
+            if any(row.origin.interim for row in rows):  # which is not what ingest said
                 continue
             is_replaced = [
                 row.id in self._leaving

@@ -18,7 +18,7 @@ from ntk_core._data.folders import Folders
 from ntk_core._data.metadata import OWNER
 from ntk_core._data.names import ACL_KEYS, DENIALS, FOLDER_KEYS, GRANTS, INHERITS, LISTS
 from ntk_core._data.records import BOTH, INEXACT, InForce
-from ntk_core._data.rows import Row, digest
+from ntk_core._data.rows import CLOSED, Row, digest
 from ntk_core._filters import EVERYTHING, And, Filter, In, Or
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
@@ -86,7 +86,7 @@ class Gate:
         hits = [_hit(row, _shown(row, force)) for row, force in zip(rows, forces, strict=True)]
         if self.reader is Unrestricted.READER:
             return hits
-        allowed = [True] * len(rows)
+        allowed = [row.origin.interim != CLOSED for row in rows]
         for side in (0, 1):
             # Most rows have one set of permissions, and are judged in the first round alone.
             sides = {

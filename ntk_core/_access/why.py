@@ -20,7 +20,7 @@ from ntk_core._data.changes import Change, Changes
 from ntk_core._data.chunks import Hit
 from ntk_core._data.folders import Folders
 from ntk_core._data.names import DENIALS, GRANTS, names_in
-from ntk_core._data.rows import Row
+from ntk_core._data.rows import CLOSED, Row
 from ntk_core._flow import Flow
 
 
@@ -53,7 +53,7 @@ def why(
     found = {key: matches(subject, hit.metadata, key) for key in (*GRANTS, *DENIALS)}
     found = {key: sorted(names) for key, names in found.items() if names}
 
-    reasons = []
+    reasons = ["a sync that has not finished has closed it"] if row.origin.interim == CLOSED else []
     if hit.owner is not None:
         is_theirs = hit.owner == policy.owner_mark(subject)
         reasons.append("the subject uploaded it" if is_theirs else "another subject uploaded it")

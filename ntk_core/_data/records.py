@@ -14,7 +14,7 @@ from ntk_core._data import metadata as codec
 from ntk_core._data.folders import expiry
 from ntk_core._data.metadata import SEPARATOR
 from ntk_core._data.names import ACL_KEYS, GRANTS, INHERITS, UNTIL, comparable, names_in
-from ntk_core._data.rows import UNKNOWN_STRING, Origin, Row, digest
+from ntk_core._data.rows import CLOSED, UNKNOWN_STRING, Origin, Row, digest
 from ntk_core._data.vectors import Vector
 
 # Keys that exist only in the index.
@@ -163,6 +163,8 @@ def _own_terms(row: Row) -> tuple[str, ...]:
 
 
 def _expiry(row: Row, in_force: InForce) -> int:
+    if row.origin.interim == CLOSED:
+        return 0
     if UNTIL not in row.metadata and UNTIL not in in_force.changed:
         return NEVER
     seconds = min(map(expiry, in_force.both or [{**row.metadata, **in_force.changed}]))

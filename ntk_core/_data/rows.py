@@ -13,6 +13,7 @@ from ntk_core._data.vectors import Vector
 
 NEVER_SAID = -1
 UNKNOWN_STRING = "-"
+NARROWED, CLOSED = 1, 2  # no subject reads a closed row, whatever its permissions say
 
 
 class Origin(NamedTuple):
@@ -33,8 +34,8 @@ class Origin(NamedTuple):
     """When this text first appeared in the document."""
     embedded: str = ""
     """A digest of the string that its vector was made from, if that is not the text."""
-    is_interim: bool = False
-    """A sync has narrowed its permissions, and is about to replace it."""
+    interim: int = 0
+    """NARROWED or CLOSED, if a sync is about to replace it."""
     provenance: Provenance = Provenance()
 
     @property

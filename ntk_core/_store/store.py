@@ -399,6 +399,7 @@ class Store(Generic[Written, Read]):
         *,
         delete_missing: bool,
         where: Where | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
     ) -> SyncReport:
         """Make the store match these chunks, document by document. Only new text is embedded.
@@ -411,6 +412,7 @@ class Store(Generic[Written, Read]):
                 names its source. Uploads, and stored chunks with no source, are left alone.
             delete_missing: Whether to delete the stored documents that are not in the input.
             where: Sync only this part of the store. With tenants, `delete_missing` needs it.
+            folders: As for `set_folders`. Given here, they change in step with the documents.
             dry_run: Only report what would happen.
 
         Returns:
@@ -426,7 +428,7 @@ class Store(Generic[Written, Read]):
             >>> store.sync(chunks, delete_missing=True).permissions_changed
             ['pay.md']
         """
-        return run(self._sync(documents, delete_missing, where, dry_run))
+        return run(self._sync(documents, delete_missing, where, folders, dry_run))
 
     async def async_sync(
         self,
@@ -434,10 +436,11 @@ class Store(Generic[Written, Read]):
         *,
         delete_missing: bool,
         where: Where | None = None,
+        folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
-        return await arun(self._sync(documents, delete_missing, where, dry_run))
+        return await arun(self._sync(documents, delete_missing, where, folders, dry_run))
 
     def replace_source(
         self,
@@ -1132,14 +1135,14 @@ class Store(Generic[Written, Read]):
         return writes.replace_source(self._writer(), source, self._chunks(items), key, where)
 
     def _sync(
-        self, items: Any, delete_missing: bool, where: Any, dry_run: bool
+        self, items: Any, delete_missing: bool, where: Any, folders: Any, dry_run: bool
     ) -> Flow[SyncReport]:
         def translated(item: Any) -> Chunk | Unsplit:
             return item if isinstance(item, Chunk | Unsplit) else self.dialect.to_chunk(item, self)
 
         self._refuse_on_view("sync")
         items, where = zip_columns(translated, items), self.dialect.to_filter(where)
-        return writes.sync(self._writer(), items, delete_missing, where, dry_run)
+        return writes.sync(self._writer(), items, delete_missing, where, folders, dry_run)
 
     def _update_metadata(
         self, ids: Any, where: Any, missing_ok: bool, values: Mapping[str, Any]

@@ -18,6 +18,7 @@ from ntk_core._query.bind.filter import bind_filter
 from ntk_core._query.parse.filter import parse_filter
 from ntk_core._write import add, change, delete, metadata
 from ntk_core._write.drafts import listed, with_metadata, zip_columns
+from ntk_core._write.folders import cleaned
 from ntk_core._write.sync import run as syncing
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.writer import Writer
@@ -83,11 +84,12 @@ def update_metadata(
 
 
 def sync(
-    writer: Writer, items: Any, delete_missing: bool, where: Any, dry_run: bool
+    writer: Writer, items: Any, delete_missing: bool, where: Any, folders: Any, dry_run: bool
 ) -> Flow[SyncReport]:
     scope = EVERYTHING if where is None else _selecting(writer, where, "synced")
     deletes, is_dry = flag(delete_missing, "delete_missing"), flag(dry_run, "dry_run")
-    return syncing.sync(writer, items, scope, deletes, is_dry)
+    tree = [] if folders is None else cleaned(writer.policy, folders, {})
+    return syncing.sync(writer, items, scope, tree, deletes, is_dry)
 
 
 def stated(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -53,9 +53,7 @@ def to_draft(chunk: Any, writer: Writer, source_key: str, *, id_if_none: str = "
     embedded = (
         digest(embed_as) if isinstance(embed_as, str) else embed_as.digest if embed_as else own
     )
-    origin = Origin(
-        source, own, 0, 0, 0, "" if embedded == own else embedded, False, chunk.provenance
-    )
+    origin = Origin(source, own, 0, 0, 0, "" if embedded == own else embedded, 0, chunk.provenance)
     return Draft(
         Row(id, text, metadata, owner, origin, chunk.attachment),
         given,

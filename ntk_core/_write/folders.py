@@ -1,7 +1,7 @@
 """Setting and deleting folders. No chunk is touched."""
 
 import uuid
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -33,42 +33,52 @@ from ntk_core._write.writer import Writer, in_one_step
 
 
 def set_folders(writer: Writer, given: Any, shared: Mapping[str, Any], audit_as: str) -> Flow[None]:
+    folders = cleaned(writer.policy, given, shared)
+    return in_one_step(writer, lambda journal: save(journal, folders), audit_as)
+
+
+def cleaned(policy: Policy, given: Any, shared: Mapping[str, Any]) -> list[Folder]:
     """`shared` holds the tenant of those that do not name their own."""
     if not isinstance(given, Mapping):
         raise InvalidPermissionsError(
             f"Expected a dict of folders' permissions; got {show(given)}."
         )
-    _require_lists(writer.policy)
-    known_keys(shared, "tenant key", writer.policy.traits.tenant_keys, InvalidPermissionsError)
+    _require_lists(policy)
+    known_keys(shared, "tenant key", policy.traits.tenant_keys, InvalidPermissionsError)
     revision = uuid.uuid4().hex
     folders = [
-        replace(_folder(writer.policy, name, permissions, shared), revision=revision)
+        replace(_folder(policy, name, permissions, shared), revision=revision)
         for name, permissions in given.items()
     ]
     if len({folder.id for folder in folders}) < len(folders):
         raise InvalidPermissionsError("Two of the names are one folder's, in another Unicode form.")
+    return folders
 
-    def check(before: Folders) -> None:
-        after = before.edited(folders, (), None)
-        _limits.at_most(_limits.FOLDERS, len(after), "Folders")
-        for tenant in {folder.tenant for folder in folders}:
-            changed = (folder for folder in folders if folder.tenant == tenant)
-            check_shape(before.of(tenant), after.of(tenant), changed)
 
-    def step(journal: Journal) -> None:
-        collection = writer.collection
-        check(_latest(collection))
-        while folders:
-            was_waiting, journal.has_written = collection.layout is None, True
-            companion = collection.needed_companion()
-            if was_waiting:
-                collection.connection.load(companion.name)
-            companion.save_folders(collection.connection, folders, ())
-            if not was_waiting or collection.reopen() is None:
-                return
-            collection.settle_waiting_companion()  # another process has just made the collection
+def differing(collection: Collection, folders: Sequence[Folder]) -> list[Folder]:
+    """Those that are not stored as they are. Raises if they could not be."""
+    before = _latest(collection)
+    after = before.edited(folders, (), None)
+    _limits.at_most(_limits.FOLDERS, len(after), "Folders")
+    for tenant in {folder.tenant for folder in folders}:
+        own = (folder for folder in folders if folder.tenant == tenant)
+        check_shape(before.of(tenant), after.of(tenant), own)
+    stored = ((new, before.of(new.tenant).get(new.name)) for new in folders)
+    return [new for new, old in stored if old is None or old.permissions != new.permissions]
 
-    return in_one_step(writer, step, audit_as)
+
+def save(journal: Journal, given: Sequence[Folder]) -> None:
+    collection = journal.collection
+    folders = differing(collection, given)
+    while folders:
+        was_waiting, journal.has_written = collection.layout is None, True
+        companion = collection.needed_companion()
+        if was_waiting:
+            collection.connection.load(companion.name)
+        companion.save_folders(collection.connection, folders, ())
+        if not was_waiting or collection.reopen() is None:
+            return
+        collection.settle_waiting_companion()  # another process has just made the collection
 
 
 def get_folder(writer: Writer, name: Any, tenant: Mapping[str, Any]) -> Flow[dict[str, Any] | None]:

@@ -12,6 +12,7 @@ import yaml
 from fastapi.testclient import TestClient
 from pypdf import PdfWriter
 
+from ntk_core._write.sync.run import _Sync
 from tests.support import LlamaWords, Words, refused
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "company"
@@ -134,33 +135,31 @@ def test_nothing_leaks_while_files_move_and_their_folders_change(company, monkey
     company.rule("engineering", allowed_groups="hr")
     company.move("finance/forecast.md", "finance/2026/forecast.md")
     company.rule("finance", allowed_groups="finance", denied_users="eve")
-    framework, midway = company.nightly.framework(), []
-    sync_files = framework.sync_files
+    midway = []
 
-    def watched(store, files):
-        midway.append(company.readers())
-        report = sync_files(store, files)
-        midway.append(company.readers())
-        return report
+    def watched(step):
+        return lambda job, *args: midway.append(company.readers()) or step(job, *args)
 
-    monkeypatch.setattr(framework, "sync_files", watched)
+    for step in ("narrow", "write", "delete"):
+        monkeypatch.setattr(_Sync, step, watched(getattr(_Sync, step)))
     company.night()
     after = company.readers()
     assert after["finance/hiring.md"] == {"finn"}
     assert after["engineering/runbooks/bands.md"] == {"hana", "pat"}
     assert after["finance/2026/forecast.md"] == {"finn"}
+    assert len(midway) == 4
     for readers in midway:
         for name, who in readers.items():
             assert who <= AT_FIRST.get(name, set()) | after.get(name, set()), name
-        assert readers["handbook/leave.md"] == STAFF  # folders that did not change stay open
+        assert readers["handbook/leave.md"] == STAFF  # what did not change stays open
 
 
-def test_a_night_that_fails_deletes_nothing_and_the_next_finishes_it(company):
+def test_a_night_that_fails_changes_nothing_and_the_next_finishes_it(company):
     company.rule("hr", allowed_users="pat")
     (company.files / ACCOUNTS).write_text("not a PDF")
     with refused("CHUNK_INVALID"):
         company.night()
-    assert company.readers() == {k: v for k, v in AT_FIRST.items() if not k.startswith("hr/")}
+    assert company.readers() == AT_FIRST
 
     pdf = PdfWriter(EXAMPLE / "files" / ACCOUNTS)
     pdf.add_metadata({"/allowed_groups": "*"})  # which must grant nothing

@@ -182,6 +182,10 @@ class FolderMachine(RuleBasedStateMachine):
             for text in file.texts
         ]
         options = {"delete_missing": True, "where": _of(tenant) or None}
+        name, permissions = self.random.choice(NAMES), self.pick_permissions()
+        if self.random.random() < 0.6 and not leads_to(name, permissions, self.trees[tenant]):
+            options["folders"] = {name: permissions | _of(tenant)}
+            self.trees[tenant][name] = permissions
         old, self.files[tenant] = self.files[tenant], files
         if is_interrupted:
             self.interrupt(lambda: self.here.store.sync(documents, **options))
@@ -198,7 +202,7 @@ class FolderMachine(RuleBasedStateMachine):
 
     def interrupt(self, work):
         """Milvus stops taking writes after the first few, as if this process had been killed."""
-        left, call = iter(range(self.random.randint(0, 5))), Connection.call
+        left, call = iter(range(self.random.randint(0, 6))), Connection.call
 
         def failing(connection, method, *args, **options):
             if method in ("insert", "upsert", "delete") and next(left, None) is None:

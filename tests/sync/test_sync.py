@@ -349,3 +349,20 @@ def test_a_report_prints_a_few_names_as_text():
     ]
     assert "&lt;0&gt;" in report._repr_html_()
     assert "dry" not in repr(SyncReport())
+
+
+def test_files_and_folders_change_in_step(night):
+    def tree(public):
+        return {name: {"allowed_groups": "*" if name == public else []} for name in "uv"}
+
+    stays, edited = (part(text, text, inherits_access="u") for text in ("stays", "edited"))
+    night(part("a", "left", inherits_access="u"), stays, folders=tree("v"))
+    moved = part("a", "left, edited", inherits_access="v"), stays, edited
+    assert night(*moved, folders=tree("u"), dry_run=True) == []
+    assert night(*moved, folders=tree("u"), fails=True) == ["stays"]
+    [left] = night.store.unrestricted().get(filter={"source": "a"})
+    assert "a sync that has not finished" in night.store.unrestricted().why(BOB, left.id).reasons[0]
+    assert night(*moved, folders=tree("u")) == ["edited", "stays"]
+    with refused("PERMISSIONS_INVALID", "cycle"):
+        night(stays, folders={"u": {"inherits_access": "u"}})
+    assert texts(night.store) == ["edited", "stays"]

@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from ntk_core._access.decide import CLOSED
 from ntk_core._access.follow import inherited, narrows
 from ntk_core._access.lists import narrowest
-from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Edits
-from ntk_core._data.names import LISTS, RESTRICTIONS, UNTIL
-from ntk_core._data.rows import Row
+from ntk_core._data.names import LISTS, RESTRICTIONS
+from ntk_core._data.rows import CLOSED, NARROWED, Row
 from ntk_core._data.vectors import Vector
 from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.layout import Layout
 from ntk_core._write import select
 from ntk_core._write.delete import remove
 from ntk_core._write.ingest import Checked, Ingest
@@ -39,28 +38,37 @@ def narrow(
         for row in old:
             had = writer.policy.permissions_in(row.metadata)
             will_have = [by_text[row.origin.text]] if row.origin.text in by_text else edits
-            if are_alike(interim := _interim(had, will_have, writer.policy), had):
+            if all(are_alike(had, one) for one in will_have):
                 continue
-            # A row that this took outside `where` would never be replaced.
-            if not survey.is_in_scope(replace(row, metadata=row.metadata | interim)):
-                interim = CLOSED
-            origin = row.origin._replace(is_interim=True)
-            rows.append(replace(row, metadata=row.metadata | interim, origin=origin))
-    changes = writer.collection.changes_for_writing(rows)
+            narrowed = replace(row, metadata=row.metadata | reduce(narrowest, will_have, had))
+            # Only the authorizer knows which of two levels is the narrower. And a row that left
+            # `where` would never be replaced.
+            is_comparable = all(_other_keys(one) == _other_keys(had) for one in will_have)
+            if not (is_comparable and survey.is_in_scope(narrowed)):
+                rows.append(_marked(row, CLOSED))
+            elif not are_alike(writer.policy.permissions_in(narrowed.metadata), had):
+                rows.append(_marked(narrowed, NARROWED))
+    _update(journal, layout, rows)
+
+
+def close(writer: Writer, journal: Journal, survey: Survey, documents: Sequence[Document]) -> None:
+    if layout := writer.collection.layout:
+        rows = select.distinct(*stored_rows(writer, survey, documents).values())
+        _update(journal, layout, [_marked(row, CLOSED) for row in rows])
+
+
+def _other_keys(permissions: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in permissions.items() if key not in LISTS | RESTRICTIONS}
+
+
+def _marked(row: Row, interim: int) -> Row:
+    return replace(row, origin=row.origin._replace(interim=max(interim, row.origin.interim)))
+
+
+def _update(journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:
+    changes = journal.collection.changes_for_writing(rows)
     records = [record_under(changes, row, layout.version) for row in rows]
     update_surviving(journal, layout, records, metadata=True)
-
-
-def _interim(
-    had: dict[str, Any], will_have: Sequence[dict[str, Any]], policy: Policy
-) -> dict[str, Any]:
-    def others(permissions: Mapping[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in permissions.items() if key not in LISTS | RESTRICTIONS}
-
-    if all(others(one) == others(had) for one in will_have):
-        return reduce(narrowest, will_have, had)
-    # Only the authorizer knows which of two levels is the narrower. So, nobody.
-    return had | CLOSED if UNTIL in policy.keys else had
 
 
 def pass_on(

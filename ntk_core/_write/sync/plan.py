@@ -189,7 +189,7 @@ def _planned(
         return Planned("permissions_changed", stubs, is_held=held)
     # Saying the same again still counts: it ends a widening by hand.
     is_stale = any(
-        was.origin.is_interim or in_force(row, changes.on(row)) != in_force(was, changes.on(was))
+        was.origin.interim or in_force(row, changes.on(row)) != in_force(was, changes.on(was))
         for row, was in pairs
     )
     return Planned("unchanged", stubs, needs_writing=is_stale, is_held=held)

@@ -1,7 +1,7 @@
 """The steps of a sync, in an order in which a kill between any two leaks nothing.
 
-Nothing is written until all the input has been read and checked. Then permissions are narrowed,
-then new text is embedded and stored, and missing documents are deleted last.
+Nothing is written until all the input has been read and checked. Then folders are set and
+permissions narrowed, then new text is embedded and stored, and missing documents go last.
 """
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ntk_core._data.chunks import Chunk
+from ntk_core._data.folders import Folder
 from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, FilterError
 from ntk_core._filters import And, Branch, Filter, In
@@ -19,6 +20,7 @@ from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
 from ntk_core._write import select
 from ntk_core._write.drafts import with_metadata
+from ntk_core._write.folders import differing, save
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document
 from ntk_core._write.reuse import stored_vectors
@@ -38,6 +40,7 @@ def sync(
     writer: Writer,
     items: Iterable[Chunk | Unsplit],
     where: Filter,
+    folders: Sequence[Folder],
     delete_missing: bool,
     dry_run: bool,
 ) -> Flow[SyncReport]:
@@ -48,7 +51,9 @@ def sync(
         job = _Sync(writer, journal, where)
         with closing(job):
             yield from wait(job.prepare, items, delete_missing)
+            changed = (yield from wait(differing, writer.collection, folders)) if folders else []
             if not dry_run:
+                yield from job.set_folders(changed)
                 yield from job.narrow()
                 yield from job.write("added", "updated")
                 yield from job.delete()
@@ -104,6 +109,15 @@ class _Sync:
                 if stub.id in plan.unnamed:
                     plan.kept[stub.id] = kept_permissions(rename, entries[rename.old].stubs, stub)
                     planned.stubs[position] = stub._replace(permissions=plan.kept[stub.id])
+
+    def set_folders(self, changed: Sequence[Folder]) -> Flow[None]:
+        """No chunk of last night may be read under tonight's folders, or the other way round."""
+        if not changed:
+            return
+        leaving = [d for d, one in self._plan.documents.items() if one.needs_writing]
+        for page in _pages([*leaving, *self._missing]):
+            yield from self._locked(apply.close, page)
+        yield from locked(self._journal, lambda: save(self._journal, changed))
 
     def narrow(self) -> Flow[None]:
         documents = self._plan.documents

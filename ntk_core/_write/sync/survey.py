@@ -109,7 +109,7 @@ class Survey:
                 entry.stubs.append(
                     Stub(row.id, origin.text, origin.embedded, rest, permissions, origin.provenance)
                 )
-                entry.needs_a_look |= origin.is_interim or bool(self.changes.on(row))
+                entry.needs_a_look |= origin.interim > 0 or bool(self.changes.on(row))
 
     def _as_indexed(self) -> Filter:
         """`where` goes by what ingest said, and the index by what is in force."""
