@@ -12,7 +12,7 @@ from ntk_core._access.lists import (
     without,
 )
 from ntk_core._data.changes import Change, Changes
-from ntk_core._data.names import ALLOW_LISTS, DENIALS, INHERITS, names_in
+from ntk_core._data.names import ALLOW_LISTS, DENIALS, GRANTS, INHERITS, names_in
 from ntk_core._data.records import UNCHANGED, InForce
 from ntk_core._data.rows import NEVER_SAID, Row
 
@@ -40,6 +40,10 @@ def in_force(row: Row, changes: Sequence[Change]) -> InForce:
             _set_other_key(row, on_key, by_hand, otherwise)
     if by_hand == otherwise:
         return InForce(by_hand)
+    # What was taken away by hand is missing from the first set. Were it missing from the second
+    # too, it would return there with the next ingest, and that could let somebody in.
+    for key in otherwise.keys() & set(GRANTS):
+        otherwise[key] = joined(list_in(row.metadata, key), otherwise[key])
     return _both(row, by_hand, otherwise)
 
 

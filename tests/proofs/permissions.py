@@ -136,7 +136,10 @@ def outcomes(chunk, changes):
             apply = _VERBS[change.verb]
             after = {new for old in so_far for new in apply(old, change, chunk, said)}
             so_far = after if change.is_sure else after | so_far
-        found |= so_far
+        for one in so_far:  # the second set is what ingest says, and whatever widens that
+            for key in ALLOW_LISTS:
+                one = one.put(key, one.first.get(key), one.second.get(key) | said.get(key))
+            found.add(one)
     return found
 
 

@@ -123,6 +123,12 @@ def test_a_reader_may_pass_two_sets_of_lists_by_different_names(plain):
     run(plain, "add ab, = a")
 
 
+def test_a_rerun_lets_nobody_in_after_changes_to_both_allow_lists(plain):
+    run(plain, "add ab")
+    plain.set_permissions("1", allowed_users=["a", "c"])
+    run(plain, "delete, add ab, = ab, set, = a, add ab, = a")
+
+
 TEXTS = ["the pay of the board this year", "leave for parents", "how to book a desk"]
 EDITED = "the pay of the board next year"
 
