@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from ntk_core._access.follow import distinct_permissions
 from ntk_core._access.given import Given
 from ntk_core._access.in_force import metadata_in_force
-from ntk_core._access.lists import among, joined, list_in, narrowest, same_grants
+from ntk_core._access.lists import among, are_alike, joined, list_in, narrowest, same_grants
 from ntk_core._access.loaders import loaders_lists, lookalike_in
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
@@ -134,7 +133,8 @@ def _earlier_permissions(
     predecessors = [row for row in same_text if row.id == chunk.id] or same_text
     if not predecessors:
         predecessors = [*same_id, *filter(is_same_tenant, stored.replaced)]
-        if same_id and len(distinct_permissions(predecessors, policy)) == 1:
+        theirs = [policy.permissions_in(row.metadata) for row in predecessors]
+        if same_id and all(are_alike(one, theirs[0]) for one in theirs):
             predecessors = same_id
     known_tenants = policy.tenants_in(predecessors[0].metadata) if predecessors else {}
     changes = stored.changes.on(replace(chunk, metadata=known_tenants | tenants))
@@ -147,7 +147,7 @@ def _earlier_permissions(
     if predecessors:
         each = [policy.permissions_in(row.metadata) for row in predecessors]
         when = max(row.origin.said for row in predecessors)
-        if all(other == each[0] for other in each):
+        if all(are_alike(other, each[0]) for other in each):
             return each[0] | tenants, when
         if not changes:
             raise MissingPermissionsError(

@@ -12,6 +12,7 @@ from ntk_core._data.names import (
     EVERYONE,
     GRANTS,
     INHERITS,
+    LISTS,
     REQUIRES,
     UNTIL,
     comparable,
@@ -100,6 +101,16 @@ def same_grants(
         first.get(key) == second.get(key)
         or _as_set(key, list_in(first, key)) == _as_set(key, list_in(second, key))
         for key in keys
+    )
+
+
+def are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
+    return (
+        same_grants(first, second)
+        # Beside a user's authorizer, no list at all keeps nobody out, and an empty one everybody.
+        and first.keys().isdisjoint(ALLOW_LISTS) == second.keys().isdisjoint(ALLOW_LISTS)
+        and all({*list_in(first, key)} == {*list_in(second, key)} for key in DENIALS)
+        and all(first.get(key) == second.get(key) for key in (first.keys() | second) - LISTS)
     )
 
 

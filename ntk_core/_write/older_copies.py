@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from ntk_core._access.lists import list_in, narrowest, same_grants
+from ntk_core._access.lists import are_alike, narrowest
 from ntk_core._access.policy import Policy
 from ntk_core._data.metadata import TYPES, to_json
-from ntk_core._data.names import ALLOW_LISTS, DENIALS, LISTS
 from ntk_core._data.rows import Row
 
 Document: TypeAlias = tuple[object, ...]
@@ -100,13 +99,3 @@ def _other_metadata(row: Row, policy: Policy) -> dict[str, Any]:
         return {}
     others = to_json({k: v for k, v in row.metadata.items() if k not in policy.hidden_keys})
     return {key: value for key, value in others.items() if key != TYPES}
-
-
-def are_alike(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
-    return (
-        same_grants(first, second)
-        # Beside a user's authorizer, no list at all keeps nobody out, and an empty one everybody.
-        and first.keys().isdisjoint(ALLOW_LISTS) == second.keys().isdisjoint(ALLOW_LISTS)
-        and all({*list_in(first, key)} == {*list_in(second, key)} for key in DENIALS)
-        and all(first.get(key) == second.get(key) for key in (first.keys() | second) - LISTS)
-    )

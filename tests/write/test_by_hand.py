@@ -302,6 +302,12 @@ def test_chunks_with_mixed_lists_are_not_replaced_by_a_guess(plain):
     assert readers(plain, "3") == "b"
 
 
+def test_an_empty_list_beside_the_same_names_does_not_make_them_mixed(plain):
+    plain.add([chunk("1", "one", "AB"), chunk("2", "two", "BA", denied_users=[])])
+    plain.replace_source("s", [chunk("3", "pay", None)])
+    assert readers(plain, "3") == "ab"
+
+
 @pytest.mark.parametrize("meanwhile", ["an upload", "a narrower write", "a revocation"])
 def test_all_is_decided_again_after_embedding(opener, plain, meanwhile):
     def slow(texts):

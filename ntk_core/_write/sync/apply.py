@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from ntk_core._access.follow import inherited, narrows
-from ntk_core._access.lists import narrowest
+from ntk_core._access.lists import are_alike, narrowest
 from ntk_core._data.changes import Edits
 from ntk_core._data.names import LISTS, RESTRICTIONS
 from ntk_core._data.rows import CLOSED, NARROWED, Row
@@ -16,7 +16,7 @@ from ntk_core._milvus.layout import Layout
 from ntk_core._write import select
 from ntk_core._write.delete import remove
 from ntk_core._write.ingest import Checked, Ingest
-from ntk_core._write.older_copies import Document, are_alike, by_document
+from ntk_core._write.older_copies import Document, by_document
 from ntk_core._write.reindex import record_under, update_surviving
 from ntk_core._write.sync.plan import Plan, is_held, stored_rows
 from ntk_core._write.sync.renames import Rename, as_row, passed_on

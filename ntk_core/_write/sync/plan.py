@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 from uuid import uuid4
 
 from ntk_core._access.in_force import in_force
+from ntk_core._access.lists import are_alike
 from ntk_core._access.policy import Policy
 from ntk_core._checks import repaired
 from ntk_core._data.changes import Changes
@@ -16,7 +17,7 @@ from ntk_core._data.rows import Row, digest
 from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._write import select
 from ntk_core._write.ingest import Checked, Ingest
-from ntk_core._write.older_copies import Document, are_alike, by_document, document_key
+from ntk_core._write.older_copies import Document, by_document, document_key
 from ntk_core._write.sync.spool import Spool
 from ntk_core._write.sync.survey import AlreadySplit, Stub, Survey, rest_of
 from ntk_core._write.writer import Writer
