@@ -89,7 +89,7 @@ def syncs(bench: Bench):
         OFFICIAL[0],
         count,
         function="langchain_milvus_index",
-        needs=("fastembed", "langchain-classic"),
+        needs=("fastembed", "langchain-classic", "greenlet"),
     )
 
     for key, what, goal in [
