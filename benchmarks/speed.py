@@ -85,12 +85,11 @@ def server_cost() -> list[str]:
     with MilvusDouble() as server:
 
         def row(name: str, cpu: float) -> list[str]:
-            start = [rpc for rpc, _ in server.calls].index("Search", len(server.calls) - 1)
-            last_write = max(
-                i for i, (rpc, _) in enumerate(server.calls) if rpc in ("Insert", "Upsert")
-            )
-            calls = (start - last_write) / (len(work.queries) + 1)
-            return [name, f"{cpu:.2f}", f"{calls:.1f}", f"{server.calls[-1][1].ByteSize():,}"]
+            rpcs = [rpc for rpc, _ in server.calls]
+            searches = [position for position, rpc in enumerate(rpcs) if rpc == "Search"]
+            last_query = server.calls[searches[-2] + 1 : searches[-1] + 1]
+            size = sum(request.ByteSize() for _, request in last_query)
+            return [name, f"{cpu:.2f}", str(len(last_query)), f"{size:,}"]
 
         # Like the peer, in a process that does not also run the double.
         rows.append(row("ntk", in_a_new_process(our_client_cpu, work.count, server.uri)))
