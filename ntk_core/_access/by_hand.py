@@ -179,7 +179,7 @@ def _refuse_half_a_revocation(command: Command, rows: Sequence[Row], changes: Ch
         return
     for row in rows:
         force = in_force(row, changes.on(row))
-        if any(one.get(INHERITS) for one in force.both or [{**row.metadata, **force.changed}]):
+        if any(one.get(INHERITS) for one in force.sets(row)):
             raise InvalidPermissionsError(
                 f"{show(row.id)} inherits from a folder, whose readers would keep their access. "
                 f"Name {INHERITS} too: [] cuts it off."

@@ -79,12 +79,16 @@ def _permissions(
         return {key: said[key] for key in said.keys() - LISTS} | lists, old.origin.said
     if chunk.owner is not None:  # an upload that was read from a store: private unless shared
         return dict(said), chunk.origin.said
-    if old is not None and old.owner is not None and said.keys() <= RESTRICTIONS:
-        raise MissingPermissionsError(_AN_UPLOAD)
-    if said and policy.traits.is_complete(said):
+    is_complete = bool(said) and policy.traits.is_complete(said)
+    is_over_an_upload = old is not None and old.owner is not None
+    if is_over_an_upload and (not is_complete or said.keys() <= RESTRICTIONS):
+        raise MissingPermissionsError(
+            "This id is a subject's private upload. If it kept its owner, they could read the new "
+            "text. If it took the defaults, their upload would become public. Name its "
+            "permissions, or delete it first."
+        )
+    if is_complete:
         return _unclaimed_lists(said, old, policy) | said, chunk.origin.said
-    if old is not None and old.owner is not None:
-        raise MissingPermissionsError(_AN_UPLOAD)
 
     earlier, when = _earlier_permissions(chunk, said, stored, policy)
     if any(key in said for key in ALLOW_LISTS):
@@ -109,13 +113,6 @@ def _has_outdated_lists(chunk: Row, said: Mapping[str, Any], old: Row) -> bool:
         and is_carried_over
         and not (same_grants(was, now) or same_grants(said, now))
     )
-
-
-_AN_UPLOAD = (
-    "This id is a subject's private upload. If it kept its owner, they could read the new text. "
-    "If it took the defaults, their upload would become public. Name its permissions, or delete "
-    "it first."
-)
 
 
 def _earlier_permissions(

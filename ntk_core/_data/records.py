@@ -47,6 +47,10 @@ class InForce:
     both: tuple[Mapping[str, Any], ...] = ()
     """If no one set of values says it: two sets, each of which a reader must pass."""
 
+    def sets(self, row: Row) -> tuple[Mapping[str, Any], ...]:
+        """The row's metadata under each set of permissions that a reader must pass."""
+        return self.both or ({**row.metadata, **self.changed},)
+
 
 UNCHANGED = InForce()
 
@@ -167,7 +171,7 @@ def _expiry(row: Row, in_force: InForce) -> int:
         return 0
     if UNTIL not in row.metadata and UNTIL not in in_force.changed:
         return NEVER
-    seconds = min(map(expiry, in_force.both or [{**row.metadata, **in_force.changed}]))
+    seconds = min(map(expiry, in_force.sets(row)))
     return math.ceil(min(max(seconds, 0), NEVER))
 
 

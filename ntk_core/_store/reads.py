@@ -131,7 +131,7 @@ def permissions(setup: Setup, ids: Any) -> Flow[dict[str, dict[str, Any]]]:
     found = {}
     for row in rows:
         force = in_force(row, changes.on(row))
-        first, *second = force.both or [{**row.metadata, **force.changed}]
+        first, *second = force.sets(row)
         found[row.id] = setup.policy.permissions_in(first)
         if second:
             found[row.id]["and_also"] = setup.policy.permissions_in(second[0])

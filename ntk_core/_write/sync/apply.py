@@ -18,7 +18,7 @@ from ntk_core._write.delete import remove
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document, by_document
 from ntk_core._write.reindex import record_under, update_surviving
-from ntk_core._write.sync.plan import Plan, is_held, stored_rows
+from ntk_core._write.sync.plan import Plan, all_stored_rows, is_held, stored_rows
 from ntk_core._write.sync.renames import Rename, as_row, passed_on
 from ntk_core._write.sync.survey import Stub, Survey
 from ntk_core._write.writer import Writer
@@ -53,7 +53,7 @@ def narrow(
 
 def close(writer: Writer, journal: Journal, survey: Survey, documents: Sequence[Document]) -> None:
     if layout := writer.collection.layout:
-        rows = select.distinct(*stored_rows(writer, survey, documents).values())
+        rows = all_stored_rows(writer, survey, documents)
         _update(journal, layout, [_marked(row, CLOSED) for row in rows])
 
 
@@ -120,17 +120,16 @@ def write(
     chunks: Sequence[Checked],
     vectors: Vector,
 ) -> None:
-    old = select.distinct(*stored_rows(writer, survey, documents).values())
     if not chunks:
         delete(writer, journal, survey, documents)
         return
-    rows = ingest.store(journal, chunks, vectors, old)
+    rows = ingest.store(journal, chunks, vectors, all_stored_rows(writer, survey, documents))
     if changes := writer.collection.changes_for_writing(rows):
         for document, own in by_document(rows, writer.policy).items():
             plan.documents[document].is_held = is_held(own, changes, writer.policy)
 
 
 def delete(writer: Writer, journal: Journal, survey: Survey, documents: Sequence[Document]) -> None:
-    rows: list[Row] = select.distinct(*stored_rows(writer, survey, documents).values())
+    rows = all_stored_rows(writer, survey, documents)
     if layout := writer.collection.layout:
         remove(writer, journal, layout, rows)

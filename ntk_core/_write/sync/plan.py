@@ -19,7 +19,7 @@ from ntk_core._write import select
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document, by_document, document_key
 from ntk_core._write.sync.spool import Spool
-from ntk_core._write.sync.survey import AlreadySplit, Stub, Survey, rest_of
+from ntk_core._write.sync.survey import AlreadySplit, Stub, Survey, stub_of
 from ntk_core._write.writer import Writer
 
 Fate: TypeAlias = Literal["added", "updated", "permissions_changed", "unchanged", "deleted"]
@@ -109,6 +109,10 @@ def stored_rows(
     return {document: found[document] for document in documents if document in found}
 
 
+def all_stored_rows(writer: Writer, survey: Survey, documents: Sequence[Document]) -> list[Row]:
+    return select.distinct(*stored_rows(writer, survey, documents).values())
+
+
 def is_held(rows: Iterable[Row], changes: Changes, policy: Policy) -> bool:
     for row in rows:
         force, said = in_force(row, changes.on(row)), policy.permissions_in(row.metadata)
@@ -165,17 +169,7 @@ def _planned(
                 f"{show(survey.entries[document].name)} is outside where=, or does not name its "
                 "tenant. It would be added now, and missed by the next sync."
             )
-    stubs = [
-        Stub(
-            r.id,
-            r.origin.text,
-            r.origin.embedded,
-            rest_of(r, writer),
-            policy.permissions_in(r.metadata),
-            r.origin.provenance,
-        )
-        for r in rows
-    ]
+    stubs = [stub_of(row, policy.permissions_in(row.metadata), writer) for row in rows]
     held = is_held(rows, changes, policy)
     # Chunks of one text may have been given one another's ids, so each side is taken as a whole.
     if sorted(_content(row, policy) for row in rows) != sorted(

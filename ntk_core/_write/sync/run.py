@@ -18,14 +18,13 @@ from ntk_core._filters import And, Branch, Filter, In
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
-from ntk_core._write import select
 from ntk_core._write.drafts import with_metadata
 from ntk_core._write.folders import differing, save
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document
 from ntk_core._write.reuse import stored_vectors
 from ntk_core._write.sync import apply
-from ntk_core._write.sync.plan import Plan, in_batches, make_plan, stored_rows
+from ntk_core._write.sync.plan import Plan, all_stored_rows, in_batches, make_plan
 from ntk_core._write.sync.renames import Rename, find_renames, kept_permissions
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.sync.spool import Spool
@@ -169,11 +168,11 @@ class _Sync:
         return report
 
     def _check(self, ingest: Ingest, batch: Sequence[tuple[Document, list[Any]]]) -> list[Checked]:
-        old = stored_rows(self._writer, self._survey, [document for document, _ in batch])
+        old = all_stored_rows(self._writer, self._survey, [document for document, _ in batch])
         chunks = [chunk for _, parts in batch for part in parts for chunk in part]
         kept = self._plan.kept
         chunks = [with_metadata(c, kept[str(c.id)]) if str(c.id) in kept else c for c in chunks]
-        return ingest.check(chunks, select.distinct(*old.values()))
+        return ingest.check(chunks, old)
 
     def _vectors_for(self, ingest: Ingest, chunks: Sequence[Checked]) -> Flow[Vector]:
         strings = {chunk.string for chunk in chunks}

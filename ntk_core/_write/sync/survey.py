@@ -102,14 +102,11 @@ class Survey:
         shared: dict[str, dict[str, Any]] = {}  # most rows have the permissions of some other
         for page in Cursor(collection, layout, self._as_indexed(), latest=True).pages(text=False):
             for row in filter(self.is_in_scope, page):
-                entry, origin = self._entry(document_key(row, policy), row), row.origin
+                entry = self._entry(document_key(row, policy), row)
                 permissions = policy.permissions_in(row.metadata)
                 permissions = shared.setdefault(repr(permissions), permissions)
-                rest = rest_of(row, self._writer)
-                entry.stubs.append(
-                    Stub(row.id, origin.text, origin.embedded, rest, permissions, origin.provenance)
-                )
-                entry.needs_a_look |= origin.interim > 0 or bool(self.changes.on(row))
+                entry.stubs.append(stub_of(row, permissions, self._writer))
+                entry.needs_a_look |= row.origin.interim > 0 or bool(self.changes.on(row))
 
     def _as_indexed(self) -> Filter:
         """`where` goes by what ingest said, and the index by what is in force."""
@@ -135,7 +132,7 @@ class Survey:
                 raise ChunkError(f"The id {show(row.id)} appears twice. Give each chunk its own.")
             self._ids.add(row.id)
         if not entry.needs_a_look:
-            same = (row.origin.embedded, rest_of(row, self._writer), row.origin.provenance)
+            same = (row.origin.embedded, _rest_of(row, self._writer), row.origin.provenance)
             stubs = self._unmatched_stubs(document, entry).get(row.origin.text, [])
             for stub in stubs:
                 is_same = (stub.embedded, stub.rest, stub.provenance) == same
@@ -205,7 +202,12 @@ class Survey:
         return policy.permissions_in(row.metadata) == stub.permissions
 
 
-def rest_of(row: Row, writer: Writer) -> int:
+def stub_of(row: Row, permissions: dict[str, Any], writer: Writer) -> Stub:
+    origin, rest = row.origin, _rest_of(row, writer)
+    return Stub(row.id, origin.text, origin.embedded, rest, permissions, origin.provenance)
+
+
+def _rest_of(row: Row, writer: Writer) -> int:
     """Equal hashes mean equal values. Unequal ones may yet be two spellings of the same."""
     keys = writer.policy.keys
     others = sorted((str(k), repr(v)) for k, v in row.metadata.items() if k not in keys)
