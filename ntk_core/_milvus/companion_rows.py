@@ -26,7 +26,7 @@ _BYTES_PER_WRITE = 2**24
 def waiting_for(connection: Connection, collection: str) -> str | None:
     """The name of one that was made before its collection, which needs a first vector."""
     prefix = helper_prefix("companion", collection)
-    for name in sorted(connection.call("list_collections")):
+    for name in sorted(connection.collection_names()):
         if name.startswith(prefix):
             properties = connection.call("describe_collection", name).get("properties") or {}
             if ADOPTED not in properties:
@@ -77,7 +77,7 @@ def _free_name(connection: Connection, collection: str) -> str:
     if connection.is_lite:
         return spare_name("companion", collection)
     # Processes that race to make one must arrive at the same.
-    taken = set(connection.call("list_collections"))
+    taken = set(connection.collection_names())
     names = (f"{helper_prefix('companion', collection)}{number}" for number in count())
     return next(name for name in names if name not in taken)
 

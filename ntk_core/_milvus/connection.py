@@ -5,6 +5,7 @@ import os
 import re
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,11 +15,12 @@ from pymilvus.client.cache import GlobalCache
 from ntk_core._checks import number
 from ntk_core._errors import MilvusError, OptionError, show
 from ntk_core._flow import in_background
-from ntk_core._milvus.errors import translated
+from ntk_core._milvus.errors import RefusedError, translated
 from ntk_core._milvus.lite import embedded
 
 _SERVER_TIMEOUT = 30.0
 _LITE_TIMEOUT = 600.0  # Lite's first keyword search indexes the whole collection.
+_LISTING_ATTEMPTS = 20
 _connections: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 
 
@@ -98,6 +100,13 @@ class Connection:
         self.check_usable()
         # An async client is tied to its first event loop, so ours lives on a loop of its own.
         return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
+
+    def collection_names(self) -> list[str]:
+        """Lite fails to list them if one is made or dropped meanwhile, so it is asked again."""
+        for _ in range(_LISTING_ATTEMPTS - 1):
+            with suppress(RefusedError):
+                return list(self.call("list_collections"))
+        return list(self.call("list_collections"))
 
     def load(self, name: str) -> None:
         """A server reads only what is loaded."""

@@ -53,7 +53,7 @@ def checked_name(name: Any, what: str) -> str:
 
 
 def helper_prefix(role: str, collection: str) -> str:
-    """How the names of short-lived collections that serve `collection` begin."""
+    """How the names of the collections and databases that serve `collection` begin."""
     return f"ntk_{role}_{hashlib.sha256(collection.encode()).hexdigest()[:16]}_"
 
 

@@ -5,14 +5,17 @@ import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from milvus_lite.db import MilvusLite
 
 from langchain_ntk import NTKVectorStore
 from ntk_core import Chunk, Store, Subject
+from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.lite import lease
 from tests.support import ALICE, BOB, PUBLIC, Words, doc, embed, ids, lite_server, refused
 
@@ -157,10 +160,52 @@ def test_a_writer_that_is_killed_in_its_turn_does_not_keep_others_out(tmp_path, 
     with lite_server(tmp_path) as uri, Store(embed, uri=uri) as store:
         with process(code, uri) as writer:
             assert heard(writer) == "writing"
-        assert len(store.client.list_collections()) == 2
+        assert len(store.client.list_databases()) == 2
         store.add([Chunk("b", "pay", PUBLIC)])
         assert ids(store.scan(subject=BOB)) == ["a", "b"]
-        assert store.client.list_collections() == ["documents"]
+        assert store.client.list_databases() == ["default"]
+
+
+def test_many_writers_on_a_served_lite_take_turns_one_at_a_time(tmp_path):
+    inside, overlaps = [], []
+
+    def write(uri):
+        connection = Connection.open(uri, None, None, None)
+        for _ in range(25):
+            with lease.lease(connection, "documents"):
+                inside.append(1)
+                connection.collection_names()
+                overlaps.append(len(inside) - 1)
+                inside.pop()
+        connection.close()
+
+    with lite_server(tmp_path) as uri, ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, [uri] * 4))
+    assert overlaps == [0] * 100
+
+
+def test_a_writer_that_lives_keeps_its_turn_however_long_it_takes(tmp_path, monkeypatch):
+    monkeypatch.setattr(lease, "_BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(lease, "_DEAD_AFTER_SECONDS", 2.0)
+    with lite_server(tmp_path) as uri, Store(embed, uri=uri) as store, ThreadPoolExecutor() as pool:
+        connection = Connection.open(uri, None, None, None)
+        with lease.lease(connection, "documents"):
+            adding = pool.submit(store.add, [Chunk("a", "pay", PUBLIC)])
+            assert not wait([adding], timeout=3.5).done
+        assert adding.result() == ["a"]
+        connection.close()
+
+
+def test_a_store_opens_while_another_collection_is_being_dropped(tmp_path, monkeypatch):
+    with Store(embed, uri=tmp_path / "a.db") as store:
+        store.add([Chunk("a", "pay", PUBLIC)])
+        listed, vanished = MilvusLite.list_collections, iter([["dropped"]] * 2)
+        monkeypatch.setattr(
+            MilvusLite, "list_collections", lambda *a, **k: listed(*a, **k) + next(vanished, [])
+        )
+        with Store(embed, uri=tmp_path / "a.db") as again:
+            assert again.count(subject=BOB) == 1
+        assert next(vanished, None) is None
 
 
 @pytest.mark.parametrize("is_closed", [False, True])

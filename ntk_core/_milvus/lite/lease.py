@@ -1,8 +1,10 @@
 """One writer at a time on a Lite behind a URL, which has no lock of its own and would lose rows.
 
-Making a collection is the one thing that Lite does atomically, so each writer that wants a turn
-makes an empty one as its ticket. It goes ahead once it lists no other. Tickets are named by the
-time of asking, and a later one gives way to an earlier.
+Each writer that wants a turn makes an empty database as its ticket, and goes ahead once it lists no
+other. Tickets are named by the time of asking, and a later one gives way to an earlier.
+
+Collections would not do as tickets. To list those, Lite opens each one, which collides with another
+process that is making or dropping it. A database appears in one rename, and listing opens nothing.
 """
 
 import threading
@@ -10,8 +12,6 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-
-from pymilvus import DataType, MilvusClient
 
 from ntk_core._errors import MilvusError
 from ntk_core._milvus.connection import Connection
@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.005
 
 @contextmanager
 def lease(connection: Connection, collection: str) -> Iterator[None]:
-    queue = _Queue(connection, helper_prefix("turn", collection))
+    queue = _Queue(connection, helper_prefix("turn", f"{connection.database[1]}.{collection}"))
     place = f"{queue.prefix}{time.time_ns():020}"
     while True:
         name = f"{place}_{uuid.uuid4().hex}"
@@ -37,7 +37,7 @@ def lease(connection: Connection, collection: str) -> Iterator[None]:
                 time.sleep(_POLL_SECONDS)
             if tickets == [name]:
                 yield
-                if not connection.call("has_collection", name):
+                if name not in connection.call("list_databases"):
                     raise MilvusError(
                         "This process stalled while writing, and another took its turn. Repeat "
                         "the write."
@@ -52,11 +52,9 @@ def _ticket(connection: Connection, name: str) -> Iterator[None]:
     def beat() -> None:
         while not finished.wait(_BEAT_SECONDS):
             with suppress(MilvusError):
-                connection.call("alter_collection_properties", name, {_BEAT: uuid.uuid4().hex})
+                connection.call("alter_database_properties", name, {_BEAT: uuid.uuid4().hex})
 
-    schema = MilvusClient.create_schema().add_field("id", DataType.INT64, is_primary=True)
-    schema.add_field("unused", DataType.FLOAT_VECTOR, dim=2)
-    connection.call("create_collection", name, schema=schema)
+    connection.call("create_database", name)
     heart = threading.Thread(target=beat, name="ntk-lease", daemon=True)
     heart.start()
     try:
@@ -64,7 +62,8 @@ def _ticket(connection: Connection, name: str) -> Iterator[None]:
     finally:
         finished.set()
         heart.join()
-        connection.call("drop_collection", name)
+        with suppress(RefusedError):  # another writer took this one for dead
+            connection.call("drop_database", name)
 
 
 class _Queue:
@@ -74,7 +73,7 @@ class _Queue:
 
     def tickets(self) -> list[str]:
         """Those of living writers. A killed one's stops beating, and is thrown away."""
-        names = self._connection.call("list_collections")
+        names = self._connection.call("list_databases")
         return [name for name in names if name.startswith(self.prefix) and self._is_alive(name)]
 
     def _is_alive(self, name: str) -> bool:
@@ -82,10 +81,9 @@ class _Queue:
         if time.monotonic() - since < _DEAD_AFTER_SECONDS / 2:
             return True
         with suppress(RefusedError):  # it has just gone
-            described = self._connection.call("describe_collection", name)
-            latest = described["properties"].get(_BEAT, "")
+            latest = self._connection.call("describe_database", name).get(_BEAT, "")
             if latest != beat:
                 self._last_beat[name] = latest, time.monotonic()
                 return True
-            self._connection.call("drop_collection", name)
+            self._connection.call("drop_database", name)
         return False

@@ -18,7 +18,7 @@ def spare_name(role: str, name: str) -> str:
 def leftovers(connection: Connection, name: str) -> list[str]:
     """The new collection, then the old."""
     prefixes = helper_prefix("new", name), helper_prefix("old", name)
-    return sorted(one for one in connection.call("list_collections") if one.startswith(prefixes))
+    return sorted(one for one in connection.collection_names() if one.startswith(prefixes))
 
 
 def swap_in(connection: Connection, name: str) -> None:
