@@ -43,7 +43,7 @@ check-package: .venv/.ready
 
 constraints: .venv/.ready
 	$(BIN)/uv pip compile -q --universal --python-version 3.10 --no-header --no-annotate \
-		--all-extras --group dev --group bench --group mutation pyproject.toml -o constraints.txt $(ARGS)
+		--all-extras --group dev --group bench --group docs --group mutation pyproject.toml -o constraints.txt $(ARGS)
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

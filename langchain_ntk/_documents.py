@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias, get_args
 
-from langchain_core.documents import Document
+from langchain_core.documents import BaseDocumentCompressor, Document
 
 from ntk_core import Chunk, ChunkError, Hit, OptionError, Results
-from ntk_core.adapter import Dialect, check_option_names, number, one_of, show
+from ntk_core.adapter import Dialect, Reranker, check_option_names, number, one_of, show
 
 SearchType: TypeAlias = Literal["similarity", "similarity_score_threshold", "mmr"]
+_POSITION = "ntk_position"
 
 
 def to_chunk(item: Any, store: object = None) -> Chunk:
@@ -23,11 +24,26 @@ def to_document(hit: Hit, store: object = None) -> Document:
     return Document(id=hit.id, page_content=hit.text, metadata=hit.metadata)
 
 
-DIALECT = Dialect("source", to_chunk, to_document)
+def to_scorer(model: Any) -> Any:
+    if not isinstance(model, BaseDocumentCompressor):
+        return model
+
+    def best(query: str, texts: list[str]) -> list[tuple[int, float | None]]:
+        documents = [Document(text, metadata={_POSITION: i}) for i, text in enumerate(texts)]
+        kept = model.compress_documents(documents, query)
+        return [(one.metadata[_POSITION], one.metadata.get("relevance_score")) for one in kept]
+
+    return Reranker(best)
 
 
-def documents_of(results: Results) -> list[Document]:
-    return list(map(to_document, results.hits))
+DIALECT = Dialect("source", to_chunk, to_document, to_scorer=to_scorer)
+
+
+def documents_of(results: Results, score_key: str | None = None) -> list[Document]:
+    documents = list(map(to_document, results.hits))
+    for document, relevance in zip(documents, results.relevance, strict=True) if score_key else ():
+        document.metadata[score_key] = relevance
+    return documents
 
 
 def with_scores(results: Results) -> list[tuple[Document, float]]:

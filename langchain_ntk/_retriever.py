@@ -53,6 +53,7 @@ class NTKRetriever(VectorStoreRetriever):
         mode: By "vector", by "keyword", or "hybrid".
         rerank: The chain for calls that name none.
         fetch_k: For "mmr", how many of the best hits to choose from.
+        score_key: A metadata key, such as "score", under which each document gets its relevance.
         name: For traces, like `tags` and `metadata`.
         **options: Any other option of `find`, such as `k`.
 
@@ -62,6 +63,7 @@ class NTKRetriever(VectorStoreRetriever):
 
     vectorstore: Any = Field(repr=False, exclude=True)
     subject_from: SubjectFrom | None = None
+    score_key: str | None = None
 
     def __init__(
         self,
@@ -75,6 +77,7 @@ class NTKRetriever(VectorStoreRetriever):
         mode: SearchMode | None = None,
         rerank: Rerank | None = None,
         fetch_k: int | None = None,
+        score_key: str | None = None,
         name: str | None = None,
         tags: list[str] | None = None,
         metadata: dict[str, Any] | None = None,
@@ -293,4 +296,4 @@ class NTKRetriever(VectorStoreRetriever):
         options = options_for(
             self.search_type, layered(self.search_kwargs, from_config, made, kwargs)
         )
-        return documents_of((yield from search(self.vectorstore, query, options)))
+        return documents_of((yield from search(self.vectorstore, query, options)), self.score_key)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from langchain_core.cross_encoders import BaseCrossEncoder
 from langchain_core.documents import Document
 from langchain_core.embeddings import Embeddings
 from langchain_core.vectorstores import VectorStore
@@ -82,6 +81,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
+        searchable: Mapping[str, float] | Iterable[str] | None = None,
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",
@@ -92,8 +92,6 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         given = arguments(locals())
         if not hasattr(embedding, "embed_documents") or isinstance(embedding, type):
             raise OptionError(f"embedding must be a LangChain Embeddings; got {show(embedding)}.")
-        if isinstance(models, Mapping):
-            given["models"] = {name: _as_scorer(model) for name, model in models.items()}
         super().__init__(**given)
         self._embedding = embedding
 
@@ -113,6 +111,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         mode: SearchMode | None = None,
         rerank: Rerank | None = None,
         fetch_k: int | None = None,
+        score_key: str | None = None,
         name: str | None = None,
         tags: list[str] | None = None,
         metadata: dict[str, Any] | None = None,
@@ -664,9 +663,3 @@ def _find_arguments(names: Mapping[str, Any], search_type: str = "similarity") -
     if "embedding" in names:
         given["vector"] = names["embedding"]
     return {"query": names.get("query"), **options_for(search_type, given)}
-
-
-def _as_scorer(model: Any) -> Any:
-    if not isinstance(model, BaseCrossEncoder):
-        return model
-    return lambda query, texts: model.score([(query, text) for text in texts])

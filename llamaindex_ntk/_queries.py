@@ -1,14 +1,17 @@
-"""A `VectorStoreQuery` as the arguments of `find`."""
+"""A `VectorStoreQuery` as the arguments of `find`, and a postprocessor as a reranker."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from llama_index.core.postprocessor.types import BaseNodePostprocessor
+from llama_index.core.schema import NodeWithScore, TextNode
 from llama_index.core.vector_stores.types import VectorStoreQuery
 
 from llamaindex_ntk._filters import to_filter
 from ntk_core import In
 from ntk_core.adapter import (
     SOURCE_KEY,
+    Reranker,
     SearchOptions,
     check_option_names,
     chunk_ids,
@@ -58,6 +61,18 @@ def find_arguments(query: VectorStoreQuery, given: Mapping[str, Any]) -> dict[st
     return {"query": query.query_str} | layered(
         options, *({"filter": one} for one in filters), kwargs
     )
+
+
+def to_scorer(model: Any) -> Any:
+    if not isinstance(model, BaseNodePostprocessor):
+        return model
+
+    def best(query: str, texts: list[str]) -> list[tuple[int, float | None]]:
+        nodes = [NodeWithScore(node=TextNode(id_=str(i), text=t)) for i, t in enumerate(texts)]
+        kept = model.postprocess_nodes(nodes, query_str=query)
+        return [(int(one.node_id), one.score) for one in kept]
+
+    return Reranker(best)
 
 
 def _among(key: str, given: Any) -> In | None:

@@ -15,7 +15,7 @@ from typing_extensions import Never, Self, Unpack
 from llamaindex_ntk._embedding import embedder_for
 from llamaindex_ntk._filters import Filters, to_filter
 from llamaindex_ntk._nodes import to_chunk, to_node
-from llamaindex_ntk._queries import QueryOptions, find_arguments
+from llamaindex_ntk._queries import QueryOptions, find_arguments, to_scorer
 from llamaindex_ntk._transforming import to_be_transformed
 from ntk_core import Rerank, Results, SearchMode, Store, Subject, SyncReport
 from ntk_core.adapter import (
@@ -57,7 +57,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
     """
 
     stores_text: bool = True
-    dialect: ClassVar[Dialect] = Dialect(SOURCE_KEY, to_chunk, to_node, to_filter)
+    dialect: ClassVar[Dialect] = Dialect(SOURCE_KEY, to_chunk, to_node, to_filter, to_scorer)
 
     def __init__(
         self,
@@ -77,6 +77,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
+        searchable: Mapping[str, float] | Iterable[str] | None = None,
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",

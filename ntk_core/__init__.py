@@ -24,6 +24,7 @@ from ntk_core._errors import (
     FilterError,
     ForbiddenError,
     InputError,
+    InsignificantGainWarning,
     InvalidPermissionsError,
     LimitError,
     MilvusError,
@@ -46,11 +47,13 @@ from ntk_core._query.request import SearchMode
 from ntk_core._query.results import Comparison, Results
 from ntk_core._rerank.http_reranker import HTTPReranker
 from ntk_core._rerank.parse import Rerank, chain_from_dict, chain_to_dict
-from ntk_core._rerank.recipes import boost, freshness
+from ntk_core._rerank.recipe import Recipe
+from ntk_core._rerank.recipes import boost, feedback, freshness, weighted_sum
 from ntk_core._store.retriever import PermissionedRetriever, RankFusion
 from ntk_core._store.store import Store
 from ntk_core._tuning.evaluate import LabelledQuery, evaluate
 from ntk_core._tuning.train import TrainedReranker, train_reranker
+from ntk_core._tuning.tune import Tuned, tune
 from ntk_core._write.copy import copy_collection
 from ntk_core._write.sync.report import SyncReport
 
@@ -83,6 +86,7 @@ __all__ = [
     "Hit",
     "In",
     "InputError",
+    "InsignificantGainWarning",
     "InvalidPermissionsError",
     "LabelledQuery",
     "LimitError",
@@ -102,6 +106,7 @@ __all__ = [
     "PermissionedRetriever",
     "Range",
     "RankFusion",
+    "Recipe",
     "Rerank",
     "Results",
     "SearchMode",
@@ -113,6 +118,7 @@ __all__ = [
     "SyncReport",
     "TenantAuthorizer",
     "TrainedReranker",
+    "Tuned",
     "UnknownColumnError",
     "Verdict",
     "Where",
@@ -121,6 +127,9 @@ __all__ = [
     "chain_to_dict",
     "copy_collection",
     "evaluate",
+    "feedback",
     "freshness",
     "train_reranker",
+    "tune",
+    "weighted_sum",
 ]

@@ -187,6 +187,12 @@ class ShortResultsWarning(UserWarning):
     __module__ = "ntk_core"
 
 
+class InsignificantGainWarning(UserWarning):
+    """A trained reranker did no better than its baseline, or not by more than chance would."""
+
+    __module__ = "ntk_core"
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Turn a failed import into the command that installs it."""

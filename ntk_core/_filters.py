@@ -8,9 +8,11 @@ from typing import Any, ClassVar, Literal, TypeAlias
 
 from ntk_core import _limits
 from ntk_core._checks import is_many, is_text, one_of
+from ntk_core._data.chunks import Hit
+from ntk_core._data.fields import CONTENT
 from ntk_core._data.metadata import Scalar, lookup, plain, tag
 from ntk_core._data.names import comparable
-from ntk_core._data.rows import source_name
+from ntk_core._data.rows import Row, source_name
 from ntk_core._data.times import epoch_seconds
 from ntk_core._errors import FilterError, show
 
@@ -20,7 +22,8 @@ ID = "$id"
 class Filter:
     """A condition on a chunk's metadata.
 
-    The key "$id" stands for the chunk's id, and "a.b" for `b` inside the dict `a`.
+    The key "$id" stands for the chunk's id, "content" for its text, and "a.b" for `b` inside the
+    dict `a`.
     """
 
     __slots__ = ()
@@ -205,6 +208,15 @@ EVERYTHING, NOTHING = And(), Or()
 
 Where: TypeAlias = Filter | Mapping[str, Any]
 """A filter as users give it: a dict such as `{"year": {"$gte": 2020}}`, or a `Filter`."""
+
+
+def reads_text(tree: Filter) -> bool:
+    return any(leaf.key == CONTENT for leaf in tree.leaves())
+
+
+def passes(tree: Filter, metadata: Mapping[str, Any], chunk: Row | Hit) -> bool:
+    """The key "content" stands for the chunk's text, unless its metadata has such a key."""
+    return tree.matches({CONTENT: chunk.text, **metadata}, chunk.id)
 
 
 def simplify(tree: Filter) -> Filter:

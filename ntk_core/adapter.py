@@ -37,6 +37,7 @@ from ntk_core._query.parse.options import (
     query_text,
 )
 from ntk_core._query.results import Results
+from ntk_core._rerank.scorers import Reranker
 from ntk_core._store import outside
 from ntk_core._store.dialect import Dialect
 from ntk_core._store.options import Uri, arguments
@@ -62,6 +63,7 @@ __all__ = [
     "Ids",
     "PermissionsFrom",
     "Provenance",
+    "Reranker",
     "SearchOptions",
     "TuningOptions",
     "Unsplit",

@@ -111,7 +111,18 @@ class Gate:
         if owner is not None:  # so that an upload stays one if it is written to another store
             metadata[OWNER] = owner
         score = hit.score if score is None else score
-        return Hit(hit.id, hit.text, score, metadata, scores, hit.vector, hit.attachment, owner)
+        parts = tuple(map(self.reveal, hit.parts))
+        return Hit(
+            hit.id,
+            hit.text,
+            score,
+            metadata,
+            scores,
+            hit.vector,
+            hit.attachment,
+            owner,
+            parts=parts,
+        )
 
 
 def may_read(
@@ -179,4 +190,5 @@ def _shown(row: Row, force: InForce) -> dict[str, Any]:
 
 
 def _hit(row: Row, metadata: dict[str, Any]) -> Hit:
-    return Hit(row.id, row.text, row.score, metadata, None, row.vector, row.attachment, row.owner)
+    kept = row.vector, row.attachment, row.owner, row.origin.source, row.origin.place
+    return Hit(row.id, row.text, row.score, metadata, None, *kept)

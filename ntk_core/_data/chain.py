@@ -1,10 +1,11 @@
 """A FunctionChain after parsing: frozen, checked, with every default filled in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
 SCORE = "$score"
+UNBOOSTED = "$unboosted"  # the score before the latest recipes
 LEG_COLUMNS = ("$vector_score", "$vector_rank", "$keyword_score", "$keyword_rank")
 
 Level: TypeAlias = Literal["L0", "L1", "L2"]
@@ -52,7 +53,9 @@ class RerankModel:
     columns: tuple[str, ...]
     provider: str
     query: str
-    settings: tuple[tuple[str, Any], ...]
+    settings: tuple[tuple[str, Any], ...] = ()
+    scorer: Callable[[str, list[str]], Any] | None = None
+    """The model itself, where `rerank=` was given that and not its name."""
 
 
 Expression: TypeAlias = Decay | NumCombine | RoundDecimal | XGBoost | RerankModel
@@ -97,7 +100,7 @@ class Limit:
 
 @dataclass(frozen=True)
 class Merge:
-    """How legs become one list. All strategies but "minmax" are the server's."""
+    """How legs become one list. All strategies but "minmax" and "scaled" are the server's."""
 
     reads: ClassVar[tuple[str, ...]] = ()
     strategy: str
@@ -109,7 +112,51 @@ class Merge:
         return f"merge by {self.strategy}"
 
 
-Step: TypeAlias = Map | Sort | Limit | Merge
+@dataclass(frozen=True)
+class Freshness:
+    name: ClassVar = "freshness"
+    field: str
+    half_life_seconds: float
+    weight: float
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.field, SCORE
+
+    def __str__(self) -> str:
+        return f"freshness({self.field!r})"
+
+
+@dataclass(frozen=True)
+class Boost:
+    name: ClassVar = "boost"
+    field: str
+    weight: float
+    full_at: float | None = None
+    values: tuple[tuple[Any, float], ...] | None = None
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.field, SCORE
+
+    def __str__(self) -> str:
+        return f"boost({self.field!r})"
+
+
+@dataclass(frozen=True)
+class Feedback:
+    name: ClassVar = "feedback"
+    reads: ClassVar[tuple[str, ...]] = (SCORE,)
+    top: int
+    weight: float
+
+    def __str__(self) -> str:
+        return "feedback()"
+
+
+RecipeStep: TypeAlias = Freshness | Boost | Feedback
+"""Each adds a bonus to the score, and then sorts by it."""
+Step: TypeAlias = Map | Sort | Limit | Merge | RecipeStep
 
 
 @dataclass(frozen=True)
@@ -136,6 +183,10 @@ class Stage:
 
 Chain: TypeAlias = tuple[Stage, ...]
 """At most one stage of each level, in the order in which they run."""
+
+
+def steps_of(chain: Chain) -> list[Step]:
+    return [step for stage in chain for step in stage.steps]
 
 
 def place(level: str, position: int) -> str:

@@ -66,6 +66,7 @@ class Hit:
         metadata: Its metadata. For a subject, the permissions are left out.
         scores: From `explain` and `includeScores`: its rank and score in each leg of the search,
             and the columns that a chain computed.
+        parts: With `neighbors`, the chunks that its text is made of: itself, and then the others.
     """
 
     id: str
@@ -76,3 +77,6 @@ class Hit:
     vector: Vector | None = field(default=None, repr=False, compare=False)
     attachment: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
     owner: str | None = field(default=None, repr=False, compare=False)
+    document: str = field(default="", repr=False, compare=False)
+    place: int = field(default=0, repr=False, compare=False)
+    parts: tuple["Hit", ...] = field(default=(), repr=False, compare=False)

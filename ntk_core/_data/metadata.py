@@ -28,6 +28,7 @@ OWNER = "_ntk_owner"
 ATTACHMENT = "_ntk_attachment"
 ORIGIN = "_ntk_origin"
 HOME = "_ntk_home"
+STAMP = "_ntk_stamp"
 SEPARATOR = "\x1f"
 USE_A_FOLDER = "A long list of names belongs in a folder (set_folder), or in a group."
 

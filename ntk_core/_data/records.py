@@ -19,13 +19,13 @@ from ntk_core._data.vectors import Vector
 
 # Keys that exist only in the index.
 SOURCE, TEXT, EMBEDDED, EXPIRY = "_ntk_source", "_ntk_text", "_ntk_embedded", "_ntk_expiry"
-INEXACT = "_ntk_inexact"  # lists the row's keys that hold dicts, or that were changed by hand
+INEXACT = "_ntk_inexact"  # lists the row's keys that hold dicts, or that have changed since ingest
 BOTH = ("_ntk_both_0", "_ntk_both_1")
 ANY_FOLDER = ""  # inherited by a row with two sets of folders, which only the gate can tell apart
 NEVER = 2**62
 
 _compact_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_HOME_BYTES = 24  # added as the row is sent
+_HOME_BYTES = 48  # with the stamp, added as the row is sent
 _LARGE_ATTACHMENT = 8_192
 
 
@@ -83,7 +83,7 @@ def to_record(row: Row, in_force: InForce = UNCHANGED, *, layout: int = 2) -> Re
     if layout == 1:
         terms, own_terms = codec.terms(stored), ()
     else:
-        terms, own_terms = _terms(stored, in_force), _own_terms(row)  # type: ignore[assignment]
+        terms, own_terms = _terms(stored, in_force, row), _own_terms(row)  # type: ignore[assignment]
         if origin := row.origin.to_json():
             own[codec.ORIGIN] = origin
     if own:
@@ -119,7 +119,8 @@ def to_row(id: str, text: str, score: float, stored: Any, vector: Vector | None)
     attachment = stored.pop(codec.ATTACHMENT, None)
     if isinstance(attachment, str):
         attachment = json.loads(zlib.decompress(base64.b85decode(attachment)))
-    return Row(id, text, codec.from_json(stored), owner, origin, attachment, vector, score, home)
+    stamp, metadata = stored.pop(codec.STAMP, 0), codec.from_json(stored)
+    return Row(id, text, metadata, owner, origin, attachment, vector, score, home, stamp)
 
 
 def term(key: str, text: str) -> str:
@@ -131,11 +132,12 @@ def marked(key: str, name: str) -> str:
     return f"{key}:{comparable(key, name)}"
 
 
-def _terms(stored: dict[str, Any], in_force: InForce) -> tuple[str, ...]:
+def _terms(stored: dict[str, Any], in_force: InForce, row: Row) -> tuple[str, ...]:
     shown = {**stored, **codec.to_json(in_force.changed)} if in_force.changed else stored.copy()
     for key in ACL_KEYS.intersection(shown):
         shown[key] = [comparable(key, name) for name in names_in(shown[key]) or ()]
     shown[INEXACT] = [key for key, value in stored.items() if _holds_dicts(key, value)]
+    shown[INEXACT] += row.origin.overwritten or ()
     if in_force is not UNCHANGED:
         shown |= _terms_of_changes(shown, in_force)
     return codec.terms(shown)

@@ -27,6 +27,8 @@ class Origin(NamedTuple):
     """A digest of the source and the owner. Empty for a chunk with no source."""
     text: str = ""
     """A digest of the text, for reads that do not fetch it."""
+    place: int = 0
+    """Orders the chunks of a document. 0 if that is not known."""
     written: int = 0
     said: int = 0
     """When ingest last stated the permissions, or NEVER_SAID if they were filled in."""
@@ -36,6 +38,8 @@ class Origin(NamedTuple):
     """A digest of the string that its vector was made from, if that is not the text."""
     interim: int = 0
     """NARROWED or CLOSED, if a sync is about to replace it."""
+    overwritten: Mapping[str, Any] | None = None
+    """What ingest gave for the keys that `update_metadata` has changed since."""
     provenance: Provenance = Provenance()
 
     @property
@@ -74,6 +78,8 @@ class Row:
     score: float = 1.0
     home: str | None = None
     """Marks the collection that it was written to, so that a reader notices a swap."""
+    stamp: int = 0
+    """On a server, marks the write that last set its permissions."""
 
 
 def source_name(value: Any) -> str | None:

@@ -8,11 +8,16 @@ from typing import Any, Literal, TypeAlias
 from pymilvus import AnnSearchRequest, RRFRanker
 
 from ntk_core._data.chain import Chain, Merge, Stage
+from ntk_core._data.vectors import Vector
 from ntk_core._filters import ID, And, Branch, Filter, In, Leaf, Not, Range
 from ntk_core._milvus.chains import stage_to_milvus
+from ntk_core._milvus.keywords import Sparse
 from ntk_core._milvus.layout import Clause, Layout, ReadOptions
+from ntk_core._milvus.schema import STAMP_COLUMN
 
 Mode: TypeAlias = Literal["vector", "keyword"]
+Query: TypeAlias = Vector | Sparse | str
+"""Text is for a server's own BM25."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Search:
     filter: Filter
     limit: int
     vectors: bool = False
+    ids_only: bool = False
     chain: Chain = ()
 
 
@@ -48,7 +54,7 @@ def search(layout: Layout, leg: Search, queries: list[Any], options: ReadOptions
         "anns_field": _column_of(layout, leg),
         "search_params": layout.search_params(leg.mode, leg.limit, options),
         "limit": leg.limit,
-        "output_fields": columns(layout, text=True, vectors=leg.vectors),
+        "output_fields": [] if leg.ids_only else columns(layout, text=True, vectors=leg.vectors),
         "consistency_level": options.consistency_level,
     }
     return Call("search", {**arguments, **filtered, **_chain_argument(leg.chain)})
@@ -101,6 +107,7 @@ def columns(layout: Layout, *, text: bool, vectors: bool = False) -> list[str]:
     """The metadata always comes: the re-check reads it, and so do chains that run here."""
     names = layout.names
     wanted = {names.metadata: True, names.content: text, names.vector: vectors}
+    wanted[STAMP_COLUMN] = layout.has_stamps
     return [name for name, is_wanted in wanted.items() if is_wanted]
 
 

@@ -49,6 +49,11 @@ def _step_to_dict(step: Step) -> dict[str, Any]:
             return {"op": "limit", **asdict(step)}
         case Merge():
             return {"op": "merge", **_merge_params(step)}
+        case _:
+            given = {name: value for name, value in vars(step).items() if value is not None}
+            if "values" in given:  # as pairs, since the keys of JSON can only be text
+                given["values"] = list(map(list, given["values"]))
+            return {"op": step.name, **given}
 
 
 def _params(expression: Expression) -> dict[str, Any]:

@@ -16,21 +16,22 @@ from ntk_core._data.changes import Changes
 from ntk_core._data.fields import Fields
 from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.records import to_row
-from ntk_core._data.rows import Row
-from ntk_core._data.vectors import Embedder, Vector
+from ntk_core._data.rows import CLOSED, Row
+from ntk_core._data.vectors import Embedder
 from ntk_core._errors import ConfigMismatchError, NotFoundError
 from ntk_core._filters import ID, Filter, In
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus import calls
-from ntk_core._milvus.calls import Call, HybridSearch, Search
+from ntk_core._milvus.calls import Call, HybridSearch, Query, Search
 from ntk_core._milvus.companion import Companion
 from ntk_core._milvus.companion_rows import create_companion, read_answer, waiting_for
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import RefusedError, ReplacedError, TooLargeError, TooManyQueriesError
 from ntk_core._milvus.layout import Layout, ReadOptions
 from ntk_core._milvus.lite import swap
+from ntk_core._milvus.lite.layout import LiteLayout
 from ntk_core._milvus.lite.lease import lease
-from ntk_core._milvus.schema import Blueprint, Description, checked_name
+from ntk_core._milvus.schema import STAMP_COLUMN, Blueprint, Description, checked_name
 from ntk_core._milvus.server.layout import ServerLayout
 from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
 
@@ -47,6 +48,7 @@ class _Shared:
         self.write_lock = threading.Lock()
         self.writer: int | None = None  # the thread that holds it
         self.call_lock = threading.RLock()  # around describing, and on Lite around every call
+        self.writes = 0  # how often it has been held
         self.layout: Layout | None = None
         self.companion: Companion | None = None
         self.waiting: Companion | None = None  # for the collection to be made
@@ -213,7 +215,12 @@ class Collection:
                     self.reopen()
                 yield
             finally:
-                shared.writer = None
+                shared.writer, shared.writes = None, shared.writes + 1
+
+    @property
+    def writes(self) -> int | None:
+        """A number that changes with every write. None where other processes can write too."""
+        return self._shared.writes if self.connection.is_embedded else None
 
     @property
     def has_one_writer(self) -> bool:
@@ -321,16 +328,18 @@ class Collection:
 
     # Reading rows
 
-    def search(self, layout: Layout, search: Search, query: str | Vector) -> Flow[list[Row]]:
+    def search(self, layout: Layout, search: Search, query: Query) -> Flow[list[Row]]:
         """Equal searches that run `together` go to Milvus as one call."""
 
-        def call(queries: list[Any]) -> Call | None:
-            if search.mode == "keyword":
-                queries = layout.keyword_queries(self.connection, queries)
-            return calls.search(layout, search, queries, self.options)
+        def distinct(queries: list[Query]) -> dict[int, Query]:
+            return {id(one): one for one in queries}
 
-        def read(queries: list[Any], answer: Any) -> list[list[Row]]:
-            return [_found(layout, hits) for hits in answer or [()] * len(queries)]
+        def call(queries: list[Query]) -> Call | None:
+            return calls.search(layout, search, list(distinct(queries).values()), self.options)
+
+        def read(queries: list[Query], answer: Any) -> list[list[Row]]:
+            hits = dict(zip(distinct(queries), answer or (), strict=False))
+            return [_found(layout, hits.get(id(one), ())) for one in queries]
 
         try:
             [rows] = yield from self._awaited(layout, call, read, [query], pool=(id(self), search))
@@ -339,7 +348,7 @@ class Collection:
         return rows  # type: ignore[no-any-return]
 
     def hybrid_search(
-        self, layout: Layout, search: HybridSearch, queries: Sequence[str | Vector]
+        self, layout: Layout, search: HybridSearch, queries: Sequence[Query]
     ) -> Flow[list[Row]]:
         def call(_: None) -> Call | None:
             return calls.hybrid_search(layout, search, queries, self.options)
@@ -506,11 +515,7 @@ class Collection:
 
 
 def engine_of(connection: Connection) -> type[Layout]:
-    if not connection.is_lite:
-        return ServerLayout
-    from ntk_core._milvus.lite.layout import LiteLayout  # which loads Arrow and the stemmers
-
-    return LiteLayout
+    return LiteLayout if connection.is_lite else ServerLayout
 
 
 def check_dimensions(layout: Layout, dim: int) -> None:
@@ -530,4 +535,8 @@ def _row(layout: Layout, id: str, columns: Any, score: float) -> Row:
     names = layout.names
     vector = columns.get(names.vector)
     vector = None if vector is None else np.asarray(vector, dtype=np.float32)
-    return to_row(id, columns.get(names.content, ""), score, columns[names.metadata], vector)
+    row = to_row(id, columns.get(names.content, ""), score, columns.get(names.metadata), vector)
+    if row.stamp and row.stamp != columns.get(STAMP_COLUMN, row.stamp):
+        # An update of metadata raced with a rewrite, and may have put old permissions back.
+        return replace(row, origin=row.origin._replace(interim=CLOSED))
+    return row

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from secrets import randbelow
+from typing import Any, Literal, TypeAlias
 
 from ntk_core._data.changes import Edits
-from ntk_core._data.metadata import HOME, lookup
+from ntk_core._data.metadata import HOME, STAMP, lookup
 from ntk_core._data.records import Record, joined_json
 from ntk_core._data.vectors import Vector, unit
 from ntk_core._errors import MilvusError, NTKError
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.layout import Layout
-from ntk_core._milvus.schema import EXPIRY_COLUMN
+from ntk_core._milvus.schema import EXPIRY_COLUMN, STAMP_COLUMN, WORDS_COLUMN
+
+Rows: TypeAlias = list[dict[str, Any]]
+Part: TypeAlias = Literal["index", "permissions", "other metadata"]
 
 _MESSAGE_BYTES = 24 * 2**20  # a server takes 64 MB; the rest is room for a poor estimate
 _IDS_PER_DELETE = 4096
@@ -34,23 +38,21 @@ class Journal:
         layout = self.collection.ready_for(vectors.shape[1])
         vectors = unit(vectors) if layout.metric == "COSINE" else vectors
         for part in _messages(records, vectors[0].nbytes):
-            pairs = zip(records[part], vectors[part], strict=True)
-            rows = [_columns(layout, record, vector) for record, vector in pairs]
+            rows = _with_words(layout, records[part], _with_permissions(layout, records[part]))
+            for row, record, vector in zip(rows, records[part], vectors[part], strict=True):
+                row[layout.names.content], row[layout.names.vector] = record.row.text, vector
             ids = [record.row.id for record in records[part]]
             with self._sending(layout, ids):
                 layout.write(self._connection, records[part], rows)
             self.done += ids
 
-    def update(self, layout: Layout, records: Sequence[Record], *, metadata: bool) -> None:
-        """Rewrite just the index of stored rows, or their metadata too.
+    def update(self, layout: Layout, records: Sequence[Record], part_of_row: Part) -> None:
+        """Rewrite a part of stored rows.
 
         Unlike a whole row, this cannot bring back what another process has deleted or replaced.
         """
         for part in _messages(records, 0):
-            rows = [
-                (_metadata_columns if metadata else _index_columns)(layout, record)
-                for record in records[part]
-            ]
+            rows = _COLUMNS[part_of_row](layout, records[part])
             with self._sending(layout, [record.row.id for record in records[part]]):
                 layout.update(self._connection, records[part], rows)
 
@@ -107,24 +109,49 @@ def _messages(records: Sequence[Record], vector_bytes: int) -> Iterator[slice]:
             start, size = end, 0
 
 
-def _columns(layout: Layout, record: Record, vector: Vector) -> dict[str, Any]:
-    columns = _metadata_columns(layout, record)
-    columns[layout.names.content], columns[layout.names.vector] = record.row.text, vector
-    return columns
+def _index(layout: Layout, records: Sequence[Record]) -> Rows:
+    if layout.version == 1:
+        return [{layout.names.id: one.row.id} for one in records]
+    return [{layout.names.id: one.row.id, EXPIRY_COLUMN: one.expiry} for one in records]
 
 
-def _index_columns(layout: Layout, record: Record) -> dict[str, Any]:
-    expiry = {EXPIRY_COLUMN: record.expiry} if layout.version > 1 else {}
-    return {layout.names.id: record.row.id, **expiry}
+def _with_permissions(layout: Layout, records: Sequence[Record]) -> Rows:
+    """A new stamp goes in the metadata and in a column, so that the two can be seen to differ."""
+    stamp = 1 + randbelow(2**31) if layout.has_stamps else 0
+    rows = _with_metadata(layout, records, stamp)
+    return [row | {STAMP_COLUMN: stamp} for row in rows] if stamp else rows
 
 
-def _metadata_columns(layout: Layout, record: Record) -> dict[str, Any]:
-    columns: dict[str, Any] = {
-        key: field.read(lookup(record.stored, key)) for key, field in layout.columns.items()
-    }
-    home = layout.home
-    columns |= _index_columns(layout, record)
-    columns[layout.names.metadata] = (
-        joined_json(record.json, f'{{"{HOME}":"{home}"}}') if home else record.json
-    )
-    return columns
+def _with_other_metadata(layout: Layout, records: Sequence[Record]) -> Rows:
+    rows = _with_metadata(layout, records)
+    is_searchable = layout.keywords and layout.keywords.searchable
+    return _with_words(layout, records, rows) if is_searchable else rows
+
+
+def _with_metadata(layout: Layout, records: Sequence[Record], new_stamp: int = 0) -> Rows:
+    rows = _index(layout, records)
+    for row, record in zip(rows, records, strict=True):
+        for key, field in layout.columns.items():
+            row[key] = field.read(lookup(record.stored, key))
+        marks = f'"{HOME}":"{layout.home}"'
+        if layout.has_stamps and (stamp := new_stamp or record.row.stamp):
+            marks += f',"{STAMP}":{stamp}'
+        row[layout.names.metadata] = (
+            joined_json(record.json, f"{{{marks}}}") if layout.home else record.json
+        )
+    return rows
+
+
+def _with_words(layout: Layout, records: Sequence[Record], rows: Rows) -> Rows:
+    if layout.keywords:
+        vectors = layout.keywords.vectors([record.row for record in records])
+        for row, words in zip(rows, vectors, strict=True):
+            row[WORDS_COLUMN] = words
+    return rows
+
+
+_COLUMNS = {
+    "index": _index,
+    "permissions": _with_permissions,
+    "other metadata": _with_other_metadata,
+}

@@ -8,14 +8,15 @@ from enum import Enum, auto
 from typing import Any, Literal, TypeAlias, get_args
 
 from ntk_core._checks import one_of, whole_number
-from ntk_core._data.chain import LEG_COLUMNS, SCORE, Merge, Stage, Step
+from ntk_core._data.chain import LEG_COLUMNS, SCORE, Merge, RecipeStep, Stage, Step
 from ntk_core._data.fields import CONTENT
 from ntk_core._data.records import Capacity, Record
 from ntk_core._errors import OptionError
 from ntk_core._filters import ID, Contains, In, Range
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.schema import Blueprint, Description, Names
-from ntk_core._milvus.settings import COPY, IDENTITY, MAX_TERMS, Settings
+from ntk_core._milvus.keywords import Keywords
+from ntk_core._milvus.schema import WORDS_COLUMN, Blueprint, Description, Names
+from ntk_core._milvus.settings import COPY, IDENTITY, MAX_TERMS, Settings, analyzer_name
 
 Clause: TypeAlias = str | bool
 """Part of an expression, or its value where that is known without asking Milvus."""
@@ -67,6 +68,10 @@ class Layout(ABC):
     abilities: Abilities
     metric: str
     keyword_column: str | None
+    keywords: Keywords | None = None
+    """Ours. None if there is no keyword search, or it is the server's own."""
+    has_stamps = False
+    """Whether a column tells if a row's metadata is of the write that last set its permissions."""
     losses = 0
     """Failed writes so far, each of which may have taken unflushed rows with it."""
 
@@ -89,6 +94,9 @@ class Layout(ABC):
         max_terms = int(description.properties.get(MAX_TERMS, max_terms))
         self.capacity = Capacity(id_bytes, text_bytes, max_terms)
         self.refresh(description)
+        if WORDS_COLUMN in description.columns:
+            analyzer = analyzer_name(self.settings.analyzer)
+            self.keywords = Keywords(analyzer, self.settings.searchable or {})
         typed = description.columns.keys() - vars(names).values()
         self.columns = {
             name: declared
@@ -125,15 +133,18 @@ class Layout(ABC):
         """A scalar or a list, as it stands in an expression."""
 
     @abstractmethod
-    def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]: ...
-
-    @abstractmethod
     def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]: ...
 
     def known_ids(
         self, connection: Connection, sources: Collection[str], texts: Collection[str] | None
     ) -> list[str] | None:
         """The ids of those documents' rows with those texts, if that is known without a query."""
+        return None
+
+    def known_places(
+        self, connection: Connection, sources: Collection[str]
+    ) -> dict[str, dict[str, int]] | None:
+        """For each of those documents, its rows' places by id, if known without a query."""
         return None
 
     def known_lenders(self, connection: Connection, strings: Collection[str]) -> list[str] | None:
@@ -143,6 +154,8 @@ class Layout(ABC):
     # What may run inside Milvus. Each gives the reason why not, or None.
 
     def stage_objection(self, stage: Stage, mode: str) -> str | None:
+        if any(isinstance(step, RecipeStep) for step in stage.steps):
+            return "a recipe compares each hit with the other candidates"
         if stage.level not in self.abilities.chain_levels:
             return f"this engine does not run {stage.level} chains"
         columns = {ID, SCORE, *self.columns}

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ntk_core._data.fields import CONTENT
 from ntk_core._data.metadata import splits
 from ntk_core._data.names import ACL_KEYS, FOLDER_KEYS, comparable
 from ntk_core._data.records import EXPIRY, INEXACT, SOURCE
@@ -55,6 +56,8 @@ def _narrow(tree: Filter, layout: Layout, negated: bool) -> tuple[Filter, bool]:
 def _narrow_leaf(leaf: Leaf, layout: Layout, negated: bool) -> tuple[Filter, bool]:
     if leaf.key == EXPIRY:
         return leaf if layout.version > 1 else EVERYTHING, True
+    if leaf.key == CONTENT:
+        return EVERYTHING, False
     either, is_exact = _as_in_the_index(leaf, layout)
     fits = [_fit(one, layout, negated) for one in either]
     if not either or Fit.NONE in fits:

@@ -22,7 +22,7 @@ from ntk_core._milvus.settings import (
     new_generation,
 )
 
-EXPIRY_COLUMN = "ntk_expiry"
+EXPIRY_COLUMN, WORDS_COLUMN, STAMP_COLUMN = "ntk_expiry", "ntk_words", "ntk_stamp"
 _COLUMN_TYPES = {
     "int": DataType.INT64,
     "float": DataType.DOUBLE,
@@ -74,6 +74,8 @@ class Blueprint:
     settings: Settings
     metric: str = "COSINE"
     text_search: bool = True
+    servers_bm25: bool = False
+    """On a server, leave keyword search to it, as the `needtoknow` library does."""
     names: Names = field(default_factory=Names)
     capacity: Capacity = field(default_factory=Capacity)
     term_bytes: int = _limits.TERM_BYTES

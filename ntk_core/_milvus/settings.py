@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from ntk_core._checks import one_of
+from ntk_core import _limits
+from ntk_core._checks import is_many, is_text, number, one_of
 from ntk_core._data.fields import Field, Fields
-from ntk_core._errors import ConfigMismatchError
+from ntk_core._errors import ConfigMismatchError, OptionError, show
 
 LAYOUT_VERSION = 2
 VERSION, SETTINGS, IDENTITY, COPY = "ntk.layout_version", "ntk.settings", "ntk.id", "ntk.copy"
@@ -34,6 +35,19 @@ def parse_analyzer(given: Any) -> Analyzer | None:
     return one_of(given, "analyzer", ("standard", "chinese", *LANGUAGES))
 
 
+def parse_searchable(given: Any) -> dict[str, float] | None:
+    """One key, several, or a dict of their weights."""
+    if given is None:
+        return None
+    if not isinstance(given, Mapping):
+        given = dict.fromkeys(given if is_many(given) else [given], 1)
+    _limits.at_most(_limits.FIELDS, len(given), "Keys in searchable")
+    for key in given:
+        if not (is_text(key) and key):
+            raise OptionError(f'searchable takes keys, as in {{"title": 2}}; got {show(key)}.')
+    return {key: number(given[key], f"The weight of {key!r}", 0.01, 100) for key in sorted(given)}
+
+
 def new_generation(*, is_a_change: bool) -> str:
     return ("changed-" if is_a_change else "") + uuid.uuid4().hex[:12]
 
@@ -51,6 +65,7 @@ class Settings:
     is_exact: bool = field(default=False, compare=False)
     """Whether the kind says all there is to say about the authorizer. Not remembered."""
     analyzer: Analyzer | None = None
+    searchable: Mapping[str, float] | None = None
     fields: Fields = field(default_factory=dict)
     embedding: str | None = None
     source_keys: Mapping[str, str] = field(default_factory=dict)
@@ -67,6 +82,7 @@ class Settings:
             tenant_keys=tuple(saved.get("tenant_keys", ())),
             generation=saved.get("generation", ""),
             analyzer=saved.get("analyzer"),
+            searchable=saved.get("searchable") or {},
             fields={name: Field(*spec) for name, spec in saved.get("fields", {}).items()},
             embedding=properties.get(_MODEL),
             source_keys={
@@ -79,7 +95,8 @@ class Settings:
 
     def to_properties(self, version: int = LAYOUT_VERSION) -> dict[str, str]:
         fields = {name: [spec.kind, spec.optional] for name, spec in self.fields.items()}
-        general = {"analyzer": self.analyzer, "fields": fields}
+        general: dict[str, Any] = {"analyzer": self.analyzer, "fields": fields}
+        general |= {"searchable": dict(self.searchable)} if self.searchable else {}
         names = ("authorizer", "access_keys", "tenant_keys", "generation")
         access = {name: getattr(self, name) for name in names}
         properties = {_SOURCE_KEY + name: key for name, key in self.source_keys.items()}
@@ -110,12 +127,14 @@ class Settings:
 
     def _refuse_contradictions(self, wanted: "Settings", collection: str) -> None:
         afresh = "Leave it out to use what is remembered, or use a new collection."
+        by_copy = "Leave it out to use what is remembered, or change it with copy_collection()."
         switch = "Pass that authorizer; to switch on purpose, then call change_authorizer()."
         alias = f"If the two are one model, say so with embedding_name={self.embedding!r}."
         keys = wanted.source_keys.items()
         for what, remembered, asked, fix in (
             ("authorizer", self.authorizer, wanted.authorizer, switch),
-            ("analyzer", self.analyzer, wanted.analyzer, afresh),
+            ("analyzer", self.analyzer, wanted.analyzer, by_copy),
+            ("searchable", self.searchable, wanted.searchable, by_copy),
             ("embedding model", self.embedding, wanted.embedding, alias),
             *(("source_key", self.source_keys.get(name), key, afresh) for name, key in keys),
             *((f"field {n!r}", self.fields.get(n), f, afresh) for n, f in wanted.fields.items()),
@@ -135,3 +154,14 @@ class Settings:
         if known == "":  # its user was there before the collection, and before any change
             return not (self.generation or "").startswith("changed-")
         return known in (None, self.generation)
+
+
+def analyzer_name(analyzer: Analyzer | None) -> str:
+    """The name of our own analyzer that does what this does."""
+    if not isinstance(analyzer, dict):
+        return analyzer or DEFAULT_ANALYZER
+    if analyzer not in [{"type": name} for name in ("standard", "english", "chinese")]:
+        raise OptionError(
+            'Custom analyzers need a Milvus server. On Lite, pass "standard" or a language\'s name.'
+        )
+    return str(analyzer["type"])

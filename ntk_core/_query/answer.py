@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from ntk_core._access.audit import AuditHook, report
@@ -10,8 +12,11 @@ from ntk_core._access.gate import Gate
 from ntk_core._data.chain import SCORE
 from ntk_core._flow import Flow
 from ntk_core._milvus.errors import ReplacedError
-from ntk_core._query.bind.binder import bind
+from ntk_core._query.bind.binder import Bound, bind
 from ntk_core._query.execute.executor import Outcome, execute
+from ntk_core._query.execute.legs import browser_of
+from ntk_core._query.execute.neighbors import with_neighbors
+from ntk_core._query.execute.rarity import with_rarity
 from ntk_core._query.explanation import explain
 from ntk_core._query.plan.planner import local_plan, missing_model, plan
 from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Request
@@ -40,23 +45,45 @@ def answer(
     def ranked() -> Flow[Outcome]:
         bound = yield from bind(request, sources, gate, models)
         clock.lap("bind")
-        planned = plan(bound)
+        planned = plan((yield from with_rarity(bound)))
         clock.lap("plan")
-        return (yield from execute(planned, clock, detailed=detailed))
+        outcome = yield from execute(planned, clock, detailed=detailed)
+        return (yield from _with_neighbors(outcome)) if request.neighbors else outcome
 
     outcome = yield from again_if_replaced(ranked)
     details = (yield from _details(outcome)) if detailed else {}
     pairs = zip(outcome.page.hits, outcome.page.computed[SCORE].tolist(), strict=True)
     hits = tuple(gate.reveal(hit, score, details.get(hit.id)) for hit, score in pairs)
-    kind, ids = _KINDS[type(request.order)], (hit.id for hit in hits)
-    yield from report(audit, kind, gate.subject, ids, clock, gate.dropped)
+    kind, ids = (
+        _KINDS[type(request.order)],
+        (part.id for hit in hits for part in hit.parts or (hit,)),
+    )
+    yield from report(audit, kind, gate.subject, dict.fromkeys(ids), clock, gate.dropped)
     vector = outcome.plan.bound.sort_vector if request.with_sort_vector else None
     return Results(
         hits,
         tuple(outcome.relevance),
         explain(outcome.plan, clock.seconds) if request.is_explained else None,
         None if vector is None else vector.tolist(),
+        _matcher(outcome.plan.bound),
     )
+
+
+def _with_neighbors(outcome: Outcome) -> Flow[Outcome]:
+    bound, page = outcome.plan.bound, outcome.page
+    if not page.hits:
+        return outcome
+    hits = yield from with_neighbors(
+        browser_of(bound.legs[0], bound), page.hits, bound.request.neighbors
+    )
+    return replace(outcome, page=replace(page, hits=hits))
+
+
+def _matcher(bound: Bound) -> Callable[[str], bool] | None:
+    for leg in bound.legs:
+        if isinstance(leg.query, dict) and leg.layout.keywords:
+            return partial(leg.layout.keywords.analyzer.matches, leg.query.keys())
+    return None
 
 
 def again_if_replaced(read: Callable[[], Flow[T]]) -> Flow[T]:

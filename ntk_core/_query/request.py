@@ -8,6 +8,7 @@ from ntk_core._data.vectors import Vector
 from ntk_core._filters import EVERYTHING, Filter
 
 SearchMode: TypeAlias = Literal["vector", "keyword", "hybrid"]
+Fusion: TypeAlias = Literal["rrf", "score"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class ByBoth:
     vector: ByVector
     keyword: ByKeyword
     alpha: float = 0.5
+    fusion: Fusion | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Request:
     candidates: int | None = None
     score_threshold: float | None = None
     lambda_mult: float | None = None  # set for maximal marginal relevance
+    min_relevance: float | None = None
+    group_by: str | None = None
+    group_size: int = 1
+    neighbors: int = 0
     with_scores: bool = False
     with_sort_vector: bool = False
     is_explained: bool = False

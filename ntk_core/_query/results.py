@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
@@ -23,6 +23,8 @@ class Results(Sequence[Hit]):
     explanation: "Explanation | None" = None
     sort_vector: list[float] | None = None
     """The query vector, if `includeSortVector` asked for it."""
+    is_match: Callable[[str], bool] | None = None
+    """After a keyword or hybrid search: whether a word is one that the query matches."""
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
@@ -58,7 +60,7 @@ class Comparison(dict[str, Results]):
     """One query as several subjects see it: their results, by subject id."""
 
     def __repr__(self) -> str:
-        return "\n\n".join(f"{id!r}: {results!r}" for id, results in self.items())
+        return text.comparison(self)
 
     def _repr_html_(self) -> str:
         return html.side_by_side(self)

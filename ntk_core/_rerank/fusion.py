@@ -7,6 +7,7 @@ import numpy as np
 
 from ntk_core._data.chain import SCORE, Merge
 from ntk_core._filters import ID
+from ntk_core._rerank.bonuses import leads
 from ntk_core._rerank.formulas import Column, float32
 from ntk_core._rerank.table import Table
 
@@ -36,6 +37,9 @@ def _worth(merge: Merge, scores: Column, metric: str) -> Any:
     if merge.strategy == "minmax":
         spread = np.ptp(scores) if len(scores) else 0
         return (scores - scores.min()) / spread if spread else np.ones_like(scores)
+    if merge.strategy == "scaled":  # like minmax, but two near equals stay near when alone
+        lead = leads(scores)
+        return lead / lead.max() if len(scores) and lead.max() else np.ones_like(scores)
     return normalised(scores, metric) if merge.norm_score else scores
 
 

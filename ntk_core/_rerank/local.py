@@ -1,8 +1,24 @@
 """Running a chain here."""
 
-from ntk_core._data.chain import SCORE, Expression, Limit, Map, RerankModel, Sort, Stage, XGBoost
+import numpy as np
+
+from ntk_core._data.chain import (
+    SCORE,
+    UNBOOSTED,
+    Boost,
+    Expression,
+    Feedback,
+    Freshness,
+    Limit,
+    Map,
+    RerankModel,
+    Sort,
+    Stage,
+    XGBoost,
+)
 from ntk_core._filters import ID
 from ntk_core._flow import Flow, wait
+from ntk_core._rerank.bonuses import with_bonus
 from ntk_core._rerank.formulas import Column, compute
 from ntk_core._rerank.models import Models
 from ntk_core._rerank.table import Table
@@ -18,6 +34,12 @@ def run_stage(stage: Stage, table: Table, models: Models) -> Flow[Table]:
             case Map(output, expression) if len(table):
                 column = yield from _evaluate(expression, table, models)
                 table = table.with_columns({output: column})
+                if isinstance(expression, RerankModel):  # a framework's reranker may leave hits out
+                    table = table.take(~np.isnan(column))
+                if output == SCORE:
+                    table.computed.pop(UNBOOSTED, None)
+            case Freshness() | Boost() | Feedback() if len(table):
+                table = with_bonus(step, table)
             case Sort(by, desc, tie_break) if len(table):
                 table = table.sorted((by, desc), (tie_break, False))
             case Limit(limit, offset):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,15 @@ from ntk_core._errors import ChainError, ModelError, OptionError, show, wrap_err
 from ntk_core._flow import Flow, wait, wait_on_user
 from ntk_core._rerank.boosters import is_booster, load_booster
 from ntk_core._rerank.formulas import Column, float32
+from ntk_core._rerank.scorers import Reranker, ToScorer, as_it_is, as_scorer
 
 
 class Models:
     """The store's `models=`: boosters, scorers, and settings for a server's rerank providers."""
 
-    def __init__(self, named: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, named: Mapping[str, Any] | None = None, to_scorer: ToScorer = as_it_is
+    ) -> None:
         if not isinstance(named, Mapping | None):
             raise OptionError('models must be a dict such as {"ltr": "ltr.ubj", "ce": scorer}.')
         self._boosters: dict[str, Any] = {}
@@ -29,8 +33,8 @@ class Models:
                 self._boosters[name] = model
             elif isinstance(model, Mapping):
                 self._providers[name] = dict(model)
-            elif callable(model):
-                self._scorers[name] = model
+            elif callable(scorer := as_scorer(to_scorer(model)) or model):
+                self._scorers[name] = scorer
             else:
                 raise OptionError(
                     f"Model {show(name)} must be the path of an XGBoost model, a Booster, a "
@@ -41,7 +45,9 @@ class Models:
         """Whether this names a model that is here."""
         if isinstance(expression, XGBoost):
             return expression.model_resource in self._boosters
-        return isinstance(expression, RerankModel) and expression.provider in self._scorers
+        return isinstance(expression, RerankModel) and (
+            expression.scorer is not None or expression.provider in self._scorers
+        )
 
     def server_settings(self, expression: RerankModel) -> dict[str, Any]:
         return {**self._providers.get(expression.provider, {}), **dict(expression.settings)}
@@ -68,9 +74,13 @@ class Models:
     def score_texts(self, expression: RerankModel, texts: list[str]) -> Flow[Column]:
         culprit, count = f"Scorer {expression.provider!r}", len(texts)
         with wrap_errors(ModelError, culprit):
-            scorer = self._scorers[expression.provider]
+            scorer = expression.scorer or self._scorers[expression.provider]
             scores = list((yield from wait_on_user(scorer, expression.query, texts)))
-            return _as_scores(scores, count, culprit)
+            if not isinstance(scorer, Reranker):
+                return _as_scores(scores, count, culprit)
+            is_kept, column = [score is not None for score in scores], np.full(count, np.nan)
+            column[is_kept] = _as_scores(list(compress(scores, is_kept)), sum(is_kept), culprit)
+            return column
 
 
 def _as_scores(values: Any, count: int, culprit: str) -> Column:

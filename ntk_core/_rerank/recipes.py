@@ -1,114 +1,97 @@
-"""Ready-made chains, built from the server's own expressions."""
+"""Ready-made ways to rerank."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from pymilvus.function_chain import FunctionChain
-
-from ntk_core._checks import number
-from ntk_core._data.chain import SCORE, Decay, Map, NumCombine, Sort, Stage, Step
+from ntk_core._data.chain import SCORE, Map, Sort
 from ntk_core._errors import ChainError, show
-from ntk_core._milvus.chains import stage_to_milvus
-from ntk_core._rerank.parse import parse_chain
-
-# Saturating curves at these scales add up to about a logarithm between 1 and a million.
-_MAGNITUDES = (1, 30, 900, 27_000, 810_000)
+from ntk_core._rerank.parse_expression import parse_expression
+from ntk_core._rerank.parse_recipe import WEIGHTS, parse_recipe_step
+from ntk_core._rerank.recipe import Recipe
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """An L2 chain that is made anew for each query. `a | b` runs a, then b."""
+def freshness(
+    field: str, half_life: timedelta = timedelta(days=30), weight: float = WEIGHTS["freshness"]
+) -> Recipe:
+    """Favour recent chunks. Their age is taken at each query.
 
-    name: str
-    steps: Callable[[str], tuple[Step, ...]]
+    Args:
+        field: A declared `datetime` field. A chunk without it gets no bonus.
+        half_life: The age at which the bonus has halved.
+        weight: The bonus for today's date, as a share of the hit's lead over a poor match.
 
-    def __call__(self, query: str = "") -> FunctionChain:
-        return stage_to_milvus(Stage("L2", self.steps(query)))
+    Raises:
+        ChainError: An argument has a bad value.
 
-    def __or__(self, other: Any) -> "Recipe":
-        second = _as_recipe(other)
-
-        def steps(query: str) -> tuple[Step, ...]:
-            head, tail = self.steps(query), second.steps(query)
-            # A sort is wasted if nothing but maps stands between it and the next one.
-            ordering = next((step for step in tail if not isinstance(step, Map)), None)
-            return (head[:-1] if head[-1] == ordering == Sort(SCORE) else head) + tail
-
-        return Recipe(f"{self.name} | {second.name}", steps)
-
-    def __ror__(self, other: Any) -> "Recipe":
-        return _as_recipe(other) | self
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-def freshness(field: str, half_life: timedelta = timedelta(days=30), weight: float = 0.5) -> Recipe:
-    """Multiply the score by `1 + weight * 0.5 ** (age / half_life)`, then sort."""
+    Example:
+        >>> store.find("leave", subject=bob, rerank=freshness("published_at"))
+    """
     if not isinstance(half_life, timedelta) or half_life <= timedelta(0):
         raise ChainError(f"half_life must be a positive timedelta; got {show(half_life)}.")
-    share, seconds = _column("freshness", field), half_life.total_seconds()
-    bonus = _bonus(share, weight)
-
-    def steps(query: str) -> tuple[Step, ...]:
-        return Map(share, Decay((field,), "exp", int(time.time()), seconds, 0, 0.5)), *bonus
-
-    return Recipe(f"freshness({field!r})", steps)
+    seconds = half_life.total_seconds()
+    return _recipe("freshness", field=field, half_life_seconds=seconds, weight=weight)
 
 
-def boost(field: str, weight: float = 0.5, *, full_at: float | None = None) -> Recipe:
-    """Multiply the score by `1 + weight * x`, then sort, where x in 0..1 grows with the field.
+def boost(
+    field: str,
+    weight: float = WEIGHTS["boost"],
+    *,
+    full_at: float | None = None,
+    values: Mapping[Any, float] | None = None,
+) -> Recipe:
+    """Favour chunks by a count, a rating, a flag or a category.
 
-    x is `value / full_at`, capped at 1. Without `full_at` it follows the value's order of
-    magnitude, which suits counts: about 0.1 at 1, 0.5 at 1,000 and 0.9 at a million.
+    A count earns its order of magnitude: half the bonus at 1,000, and all of it at a million.
+    True earns all of it.
+
+    Args:
+        field: A declared field. A chunk without it gets no bonus.
+        weight: The full bonus, as a share of the hit's lead over a poor match.
+        full_at: For a rating: the value that earns the full bonus, with less in proportion.
+        values: For a category: the share of the bonus that each value earns, such as 1 or -0.5.
+
+    Raises:
+        ChainError: An argument has a bad value.
+
+    Example:
+        >>> store.find("leave", subject=bob, rerank=boost("status", values={"official": 1}))
     """
-    share = _column("boost", field)
-    zero, one = f"{share}_zero", f"{share}_one"
-    # The server's expressions take no constants, so 0 and 1 are made from the field itself.
-    steps = [
-        Map(zero, _weighted({field: 0, SCORE: 0})),
-        Map(one, Decay((zero,), "exp", 0, 1, 0, 0.5)),
-        Map(share, NumCombine((field, zero), "max")),
-    ]
-    if full_at is None:
-        curves = {f"{share}_{scale}": scale for scale in _MAGNITUDES}
-        steps += [Map(name, Decay((share,), "exp", 0, s, 0, 0.5)) for name, s in curves.items()]
-        steps += [Map(share, _weighted({one: 1, **dict.fromkeys(curves, -1 / len(curves))}))]
-    else:
-        slope = 1 / number(full_at, "full_at", 1e-30, error=ChainError)
-        steps += [Map(share, _weighted({share: slope, zero: 0}))]
-        steps += [Map(share, NumCombine((share, one), "min"))]
-    chain = (*steps, *_bonus(share, weight))
-    return Recipe(f"boost({field!r})", lambda query: chain)
+    return _recipe("boost", field=field, weight=weight, full_at=full_at, values=values)
 
 
-def _bonus(share: str, weight: float) -> tuple[Step, ...]:
-    bonus, weights = f"{share}_bonus", (1.0, number(weight, "weight", -1, error=ChainError))
-    return (
-        Map(bonus, NumCombine((SCORE, share), "multiply")),
-        Map(SCORE, NumCombine((SCORE, bonus), "weighted", weights, null_policy="as_zero")),
-        Sort(SCORE),
-    )
+def feedback(top: int = 3, weight: float = WEIGHTS["feedback"]) -> Recipe:
+    """Favour chunks that resemble the best few hits. It needs no labels and no second model.
+
+    Args:
+        top: How many of the best hits the others are compared with, by their stored vectors.
+        weight: The bonus for the most similar, as a share of the best hit's lead over a poor match.
+
+    Raises:
+        ChainError: An argument has a bad value.
+    """
+    return _recipe("feedback", top=top, weight=weight)
 
 
-def _weighted(weights: dict[str, float]) -> NumCombine:
-    return NumCombine(tuple(weights), "weighted", tuple(weights.values()))
+def weighted_sum(weights: Mapping[str, float]) -> Recipe:
+    """Score by a weighted sum of columns, in which a missing value counts as 0.
+
+    Args:
+        weights: By column: a declared field, `$score`, or a score of one leg of a hybrid search.
+
+    Raises:
+        ChainError: There are fewer than two columns, or a weight is not a number.
+
+    Example:
+        >>> weighted_sum({"$vector_score": 1, "$keyword_score": 0.05})
+    """
+    if not isinstance(weights, Mapping) or len(weights) < 2:
+        raise ChainError("weighted_sum takes a dict of two or more columns and their weights.")
+    params = {"mode": "weighted", "weights": list(weights.values()), "null_policy": "as_zero"}
+    total = parse_expression({"name": "num_combine", "columns": list(weights), "params": params})
+    return Recipe("weighted_sum()", (Map(SCORE, total), Sort(SCORE)))
 
 
-def _column(recipe: str, field: str) -> str:
-    if not isinstance(field, str) or not field or field.startswith("$"):
-        raise ChainError(f"{recipe} takes the name of a declared field; got {show(field)}.")
-    return f"{recipe}_{field}"
-
-
-def _as_recipe(given: Any) -> Recipe:
-    def steps(query: str) -> tuple[Step, ...]:
-        chain = parse_chain(given, query)
-        if [stage.level for stage in chain] != ["L2"]:
-            raise ChainError("`|` joins L2 chains. Pass chains of other stages in a list.")
-        return chain[0].steps
-
-    return given if isinstance(given, Recipe) else Recipe("chain", steps)
+def _recipe(kind: str, **given: Any) -> Recipe:
+    step = parse_recipe_step(kind, given)
+    return Recipe(str(step), (step,))

@@ -26,6 +26,15 @@ class Table:
     def of(cls, hits: Sequence[Hit], fields: Fields) -> "Table":
         return cls(hits, {SCORE: np.array([hit.score for hit in hits], dtype=np.float64)}, fields)
 
+    @classmethod
+    def joined(cls, tables: Sequence["Table"]) -> "Table":
+        """The rows of each in turn. A column that one lacks is null there."""
+        columns = {
+            name: np.concatenate([t.computed.get(name, np.full(len(t), np.nan)) for t in tables])
+            for name in {name: None for table in tables for name in table.computed}
+        }
+        return cls([hit for table in tables for hit in table.hits], columns, tables[0].fields)
+
     def __len__(self) -> int:
         return len(self.hits)
 

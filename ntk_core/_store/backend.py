@@ -73,6 +73,7 @@ def create_collection(
         Settings(analyzer=parse_analyzer(analyzer), fields=parse_fields(fields)),
         metric=one_of(metric, "metric", ("COSINE", "IP")),
         text_search=text_search,
+        servers_bm25=True,
         names=Names(*(checked_name(column, "A field's name") for column in columns)),
         capacity=Capacity(
             size(max_id_length, "max_id_length", _limits.TEXT_BYTES),

@@ -19,7 +19,10 @@ from ntk_core._milvus.layout import read_options
 from ntk_core._milvus.settings import Settings, parse_analyzer
 from ntk_core._rerank.models import Models
 from ntk_core._rerank.parse import parse_chain
-from ntk_core._write.change import settings_of
+from ntk_core._rerank.recipe import Recipe
+from ntk_core._rerank.scorers import ToScorer
+from ntk_core._store.dialect import Dialect
+from ntk_core._write.change import searchable_under, settings_of
 from ntk_core._write.rebuild import upgrade_if_old
 
 Uri = str | os.PathLike[str]
@@ -36,6 +39,7 @@ class Setup:
     models: Models
     rerank: Any
     audit: AuditHook | None
+    to_scorer: ToScorer
 
     def with_embedder(self, embedder: Embedder | None) -> "Setup":
         if embedder and self.embedding_name:
@@ -53,7 +57,7 @@ def arguments(names: Mapping[str, Any], *left_out: str) -> dict[str, Any]:
     return named | dict(names.get("options", {})) | dict(names.get("unknown", {}))
 
 
-def open_setup(embedding: Any, usual_source_key: str, given: Mapping[str, Any]) -> Setup:
+def open_setup(embedding: Any, dialect: Dialect, given: Mapping[str, Any]) -> Setup:
     """An option that is None takes its default. All are checked before Milvus is called."""
     if "connection_args" in given:
         raise OptionError("In place of connection_args, pass uri= and token=.")
@@ -66,9 +70,10 @@ def open_setup(embedding: Any, usual_source_key: str, given: Mapping[str, Any]) 
     for name in ("source_key", "embedding_name"):
         if name in options and not (is_text(options[name]) and options[name]):
             raise OptionError(f"{name} must be a non-empty string; got {show(options[name])}.")
-    if not callable(rerank := options.get("rerank")):
-        parse_chain(rerank, "")
-    embedder, models = _as_embedder(embedding), Models(options.get("models"))
+    rerank = options.get("rerank")
+    if not (callable(rerank) or isinstance(rerank, Recipe)):  # those may need the query
+        parse_chain(rerank, "", dialect.to_scorer)
+    embedder, models = _as_embedder(embedding), Models(options.get("models"), dialect.to_scorer)
     policy = policy_of(
         options.get("authorizer"),
         options.get("default_permissions"),
@@ -77,9 +82,10 @@ def open_setup(embedding: Any, usual_source_key: str, given: Mapping[str, Any]) 
     declared_name = embedder.name if embedder and isinstance(embedder.name, str) else None
     wanted = Settings(
         analyzer=parse_analyzer(options.get("analyzer")),
+        searchable=searchable_under(policy, options.get("searchable")),
         fields=parse_fields(options.get("fields")),
         embedding=options.get("embedding_name", declared_name),
-        source_keys={usual_source_key: options["source_key"]} if "source_key" in options else {},
+        source_keys={dialect.source_key: options["source_key"]} if "source_key" in options else {},
     )
     reading = read_options(
         options.get("ef", 100),
@@ -105,6 +111,7 @@ def open_setup(embedding: Any, usual_source_key: str, given: Mapping[str, Any]) 
         models,
         rerank,
         options.get("audit"),
+        dialect.to_scorer,
     )
     return setup.with_embedder(embedder)
 
@@ -154,6 +161,6 @@ def _connect(options: Mapping[str, Any]) -> Connection:
 _OPTIONS = (
     *("uri", "token", "db_name", "client", "collection_name", "timeout"),
     *("authorizer", "default_permissions", "permissions_from", "source_key", "audit"),
-    *("embedding_name", "fields", "analyzer", "models", "rerank"),
+    *("embedding_name", "fields", "analyzer", "searchable", "models", "rerank"),
     *("consistency_level", "ef", "search_params"),
 )

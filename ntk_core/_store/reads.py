@@ -35,7 +35,8 @@ def search(
     setup: Setup, gate: Gate, query: str | None, options: Mapping[str, Any], is_explained: bool
 ) -> Flow[Results]:
     clock, rerank = Stopwatch(), options.get("rerank")
-    request = parse_search(query, {**options, "rerank": setup.rerank if rerank is None else rerank})
+    options = {**options, "rerank": setup.rerank if rerank is None else rerank}
+    request = parse_search(query, options, setup.to_scorer)
     return _answer(
         setup, gate, replace(request, is_explained=True) if is_explained else request, clock
     )
@@ -43,7 +44,7 @@ def search(
 
 def command(setup: Setup, gate: Gate, given: Mapping[str, Any], rerank: Any) -> Flow[Results]:
     clock = Stopwatch()
-    request = parse_command(given, setup.rerank if rerank is None else rerank)
+    request = parse_command(given, setup.rerank if rerank is None else rerank, setup.to_scorer)
     return _answer(setup, gate, request, clock)
 
 

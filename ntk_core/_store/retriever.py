@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, get_args
 
 from typing_extensions import Never
 
@@ -12,15 +12,15 @@ from ntk_core._access.gate import Gate
 from ntk_core._access.policy import Policy
 from ntk_core._access.subject import Subject, required_subject
 from ntk_core._checks import is_many, number, one_of
-from ntk_core._data.chain import Merge
 from ntk_core._errors import OptionError
 from ntk_core._filters import Where
 from ntk_core._flow import Flow, arun, run
 from ntk_core._milvus.settings import Settings
 from ntk_core._query.answer import answer
 from ntk_core._query.parse.options import parse_search
+from ntk_core._query.request import Fusion
 from ntk_core._query.results import Results
-from ntk_core._query.sources import Sources
+from ntk_core._query.sources import Sources, merge_for
 from ntk_core._rerank.models import Models
 from ntk_core._rerank.parse import Rerank
 from ntk_core._stopwatch import Stopwatch
@@ -36,7 +36,7 @@ class RankFusion:
         *backends: The searches to fuse.
         weights: One for each backend. All are 1 by default.
         method: "rrf" adds `weight / (k + rank)`. "score" adds weighted scores, with each list
-            scaled to 0..1.
+            scaled to 0..1. By default it is "rrf", or by score under a recipe.
         k: The constant of "rrf".
     """
 
@@ -44,7 +44,7 @@ class RankFusion:
         self,
         *backends: MilvusBackend,
         weights: Iterable[float] | None = None,
-        method: Literal["rrf", "score"] = "rrf",
+        method: Fusion | None = None,
         k: float = 60,
     ) -> None:
         if not backends or not all(isinstance(backend, MilvusBackend) for backend in backends):
@@ -53,9 +53,9 @@ class RankFusion:
         shares = tuple(number(w, "A weight", 0) for w in given) if is_many(given) else ()
         if len(shares) != len(backends) or not any(shares):
             raise OptionError("weights must hold one number for each backend, not all of them 0.")
-        strategy = "rrf" if one_of(method, "method", ("rrf", "score")) == "rrf" else "minmax"
         self.backends = backends
-        self._merge = Merge(strategy, shares, number(k, "k", 1, 16_383))
+        self.method = None if method is None else one_of(method, "method", get_args(Fusion))
+        self._merge = merge_for(self.method, shares, number(k, "k", 1, 16_383))
 
     def __repr__(self) -> str:
         return f"RankFusion({', '.join(map(repr, self.backends))})"
@@ -93,7 +93,9 @@ class PermissionedRetriever:
         wanted = settings_of(self._policy, Settings())
         each = (one._source for one in backends)
         self._sources = Sources(
-            tuple(replace(one, collection=one.collection.expecting(wanted)) for one in each), fusion
+            tuple(replace(one, collection=one.collection.expecting(wanted)) for one in each),
+            fusion,
+            isinstance(backend, RankFusion) and backend.method is not None,
         )
 
     def retrieve(
@@ -109,6 +111,10 @@ class PermissionedRetriever:
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,
@@ -140,6 +146,10 @@ class PermissionedRetriever:
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,
@@ -150,7 +160,7 @@ class PermissionedRetriever:
     def _search(self, query: str, options: Mapping[str, Any]) -> Flow[Results]:
         clock, sources = Stopwatch(), self._sources
         gate = Gate(self._policy, required_subject(options["subject"]), hides_permissions=False)
-        if {"mode", "alpha"} & options.keys():
+        if {"mode", "alpha", "fusion"} & options.keys():
             raise OptionError("Here the backend sets the mode, and RankFusion the weights.")
         mode = "hybrid" if sources.fusion else sources.each[0].mode
         request = parse_search(query, {**options, "mode": mode})

@@ -24,7 +24,7 @@ from ntk_core._flow import Flow, arun, run, wait
 from ntk_core._milvus.collection import Collection as MilvusCollection
 from ntk_core._milvus.layout import Consistency
 from ntk_core._query.parse.options import SearchOptions
-from ntk_core._query.request import SearchMode
+from ntk_core._query.request import Fusion, SearchMode
 from ntk_core._query.results import Comparison, Results
 from ntk_core._rerank.parse import Rerank
 from ntk_core._store import reads, writes
@@ -68,6 +68,7 @@ class Store(Generic[Written, Read]):
         embedding_name: The name to know the model by, in place of the one that it declares.
         fields: The metadata that chains and sorts may read: `{"views": int, "at": date | None}`.
         analyzer: A language to stem ("english"), "standard" for none, or a server's parameters.
+        searchable: Metadata that keyword search also reads, with weights: `{"title": 2}`.
         models: What the model names in a chain refer to.
         rerank: The chain for searches that name none.
         consistency_level: On a server. Below "Strong", a revocation may take seconds to hold.
@@ -105,6 +106,7 @@ class Store(Generic[Written, Read]):
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
+        searchable: Mapping[str, float] | Iterable[str] | None = None,
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",
@@ -113,7 +115,7 @@ class Store(Generic[Written, Read]):
         **unknown: Never,
     ) -> None:
         options = arguments(locals(), "embedding")
-        self._setup = open_setup(embedding, self.dialect.source_key, options)
+        self._setup = open_setup(embedding, self.dialect, options)
         self._reader: Reader | None = None
 
     # Views
@@ -150,10 +152,15 @@ class Store(Generic[Written, Read]):
         rerank: Rerank | None = None,
         offset: int = 0,
         alpha: float | None = None,
+        fusion: Fusion | None = None,
         candidates: int | None = None,
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,
@@ -165,14 +172,20 @@ class Store(Generic[Written, Read]):
             subject: Who is asking. A view supplies it.
             k: How many hits to return.
             filter: A condition on metadata, such as `{"year": {"$gte": 2024}}`.
-            mode: By "vector", by "keyword", or "hybrid": both, fused by reciprocal rank.
-            rerank: A chain that reorders the candidates. `[]` turns the store's own off.
+            mode: By "vector", by "keyword", or "hybrid": both, fused.
+            rerank: A recipe, a model or a chain that reorders the candidates. `[]` turns the
+                store's own off.
             offset: How many hits to skip.
             alpha: In hybrid mode, from 0 (all keyword) to 1 (all vector). 0.5 by default.
+            fusion: In hybrid mode, by reciprocal rank ("rrf") or by min-max scaled "score".
             candidates: How many hits a chain, fusion or MMR ranks. 100 by default.
             vector_candidates: In hybrid mode, how many hits the vector search finds.
             keyword_candidates: The same for the keyword search.
             score_threshold: The least cosine similarity, applied before any chain.
+            min_relevance: The least relevance in 0..1, applied after the chain.
+            group_by: A metadata key. With "source", the `k` hits are of different documents.
+            group_size: How many hits one value of `group_by` may have.
+            neighbors: How many readable chunks on either side join each hit's text.
             lambda_mult: Turns on MMR, from 0 (all variety) to 1 (all relevance).
             vector: The query's embedding, if you have it.
 
@@ -200,10 +213,15 @@ class Store(Generic[Written, Read]):
         rerank: Rerank | None = None,
         offset: int = 0,
         alpha: float | None = None,
+        fusion: Fusion | None = None,
         candidates: int | None = None,
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,
@@ -222,10 +240,15 @@ class Store(Generic[Written, Read]):
         rerank: Rerank | None = None,
         offset: int = 0,
         alpha: float | None = None,
+        fusion: Fusion | None = None,
         candidates: int | None = None,
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,
@@ -249,10 +272,15 @@ class Store(Generic[Written, Read]):
         rerank: Rerank | None = None,
         offset: int = 0,
         alpha: float | None = None,
+        fusion: Fusion | None = None,
         candidates: int | None = None,
         vector_candidates: int | None = None,
         keyword_candidates: int | None = None,
         score_threshold: float | None = None,
+        min_relevance: float | None = None,
+        group_by: str | None = None,
+        group_size: int = 1,
+        neighbors: int = 0,
         lambda_mult: float | None = None,
         vector: Any = None,
         **unknown: Never,

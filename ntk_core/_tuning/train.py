@@ -1,6 +1,7 @@
 """Learning an XGBoost reranker."""
 
 import random
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -9,13 +10,19 @@ import numpy as np
 
 from ntk_core._checks import is_many, number, whole_number
 from ntk_core._data.chain import LEG_COLUMNS, SCORE, Map, NumCombine, Sort, Step, XGBoost
-from ntk_core._errors import ModelError, OptionError, needs_extra, wrap_errors
+from ntk_core._errors import (
+    InsignificantGainWarning,
+    ModelError,
+    OptionError,
+    needs_extra,
+    wrap_errors,
+)
 from ntk_core._progress import progress
 from ntk_core._query.bind.binder import DEFAULT_CANDIDATES
 from ntk_core._rerank.boosters import server_objections
-from ntk_core._rerank.recipes import Recipe
+from ntk_core._rerank.recipe import Recipe
 from ntk_core._store.store import Store
-from ntk_core._tuning.evaluate import LabelledQuery, answerable, as_table, quality
+from ntk_core._tuning.evaluate import SIGNIFICANT, LabelledQuery, answerable, quality, summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,9 +39,15 @@ class TrainedReranker:
     booster: Any = field(repr=False)
     chain: Recipe
     scores: "pd.DataFrame"
-    """On the held-out queries: the baseline, and the reranker."""
+    """On the held-out queries: the baseline, and the reranker with the p-value of its gain."""
     server_objections: tuple[str, ...]
     """Why a Milvus server could not run this model itself. Empty if it could."""
+
+    @property
+    def is_significant(self) -> bool:
+        """Whether it beat the baseline by more than luck would, going by a paired t-test."""
+        before, after = self.scores.iloc[:, 0]
+        return bool(after > before and self.scores["p"].iloc[1] < SIGNIFICANT)
 
 
 @dataclass(frozen=True)
@@ -61,7 +74,21 @@ def train_reranker(
 ) -> TrainedReranker:
     """Train on what each query's subject would really be shown, and score on held-out queries.
 
-    `features` are columns of a chain. `before` is an L2 chain that computes more of them.
+    Args:
+        store: The store, or a view for queries that name no subject.
+        queries: Each with the ids that answer it.
+        features: The columns that the model reads.
+        before: An L2 chain or a model that runs first, and may compute more columns.
+        name: What the chain calls the model, in the store's `models=`.
+        mode: The mode that it will rerank in, as is `candidates`.
+        held_out: The share of the queries that it is scored on, and not taught.
+        objective: XGBoost's, as are `rounds`, `params` and `seed`.
+
+    Returns:
+        The model, its chain and its scores. An `InsignificantGainWarning` says if it shows no gain.
+
+    Raises:
+        OptionError: There are too few queries, or no search found a relevant id.
     """
     with needs_extra("xgboost"):
         import xgboost
@@ -101,7 +128,15 @@ def train_reranker(
     if before is not None or mode == "hybrid" or set(columns) & set(LEG_COLUMNS):
         objections.append("it needs fusion, leg columns or an earlier chain, and runs there at L0")
     chain = _after(before, f"xgboost({name!r})", steps)
-    return TrainedReranker(name, booster, chain, _scores(booster, tested), tuple(objections))
+    trained = TrainedReranker(name, booster, chain, _scores(booster, tested), tuple(objections))
+    if not trained.is_significant:
+        warnings.warn(
+            f"On {len(tested)} held-out queries the reranker's gain is not significant; see its "
+            ".scores. Label more queries, or search without it.",
+            InsignificantGainWarning,
+            stacklevel=2,
+        )
+    return trained
 
 
 def _split(
@@ -116,7 +151,7 @@ def _split(
 
 
 def _after(before: Any, name: str, steps: tuple[Step, ...]) -> Recipe:
-    recipe = Recipe(name, lambda query: steps)
+    recipe = Recipe(name, steps)
     return recipe if before is None else recipe.__ror__(before)
 
 
@@ -127,5 +162,5 @@ def _scores(booster: Any, samples: list[_Sample]) -> "pd.DataFrame":
 
     queries = [sample.query for sample in samples]
     rankings = {"baseline": [s.ids for s in samples], "reranked": list(map(reranked, samples))}
-    rows = {name: quality(queries, ranked, 10) for name, ranked in rankings.items()}
-    return as_table(rows)
+    tables = {name: quality(queries, ranked, 10) for name, ranked in rankings.items()}
+    return summary(tables, "baseline")

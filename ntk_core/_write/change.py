@@ -1,23 +1,25 @@
 """Changing permissions by hand, and changing the authorizer."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from ntk_core._access.by_hand import Command, changes_for, check_command
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
+from ntk_core._data.metadata import splits
 from ntk_core._data.names import FOLDER_KEYS
 from ntk_core._data.records import check_size, to_record
 from ntk_core._data.rows import Row
-from ntk_core._errors import MilvusError, NotFoundError, show
+from ntk_core._errors import MilvusError, NotFoundError, OptionError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
-from ntk_core._milvus.settings import Settings, new_generation
+from ntk_core._milvus.settings import Settings, new_generation, parse_searchable
 from ntk_core._write.rebuild import rebuild
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 from ntk_core._write.select import distinct, documents, require_all, selected
@@ -86,7 +88,7 @@ def _rewrite(
     records = [to_record(row, layout=1) for row in changed]
     for record in records:
         check_size(record, layout.capacity)
-    journal.done = [one.row.id for one in update_surviving(journal, layout, records, metadata=True)]
+    journal.done = [one.row.id for one in update_surviving(journal, layout, records, "permissions")]
 
 
 def _require_no_replacement(changed: list[Row], before: list[Row], after: list[Row]) -> None:
@@ -112,6 +114,21 @@ def settings_of(policy: Policy, settings: Settings) -> Settings:
     )
 
 
+def searchable_under(policy: Policy, given: Any) -> dict[str, float] | None:
+    searchable = parse_searchable(given)
+    _refuse_searchable_permissions(policy, searchable)
+    return searchable
+
+
+def _refuse_searchable_permissions(policy: Policy, searchable: Mapping[str, float] | None) -> None:
+    for key in searchable or ():
+        if any(map(policy.hides, (key, *(head for head, _ in splits(key))))):
+            raise OptionError(
+                f"{show(key)} holds permissions and cannot be searchable: a subject could then "
+                "search for who else may read a chunk."
+            )
+
+
 def change_authorizer(
     writer: Writer, policy: Policy, switch: Callable[[Collection], None]
 ) -> Flow[None]:
@@ -119,6 +136,7 @@ def change_authorizer(
     old, generation = writer.collection, new_generation(is_a_change=True)
 
     def step(journal: Journal) -> None:
+        _refuse_searchable_permissions(policy, old.settings().searchable)
         if layout := old.layout:
             old.remember(
                 layout, replace(settings_of(policy, layout.settings), generation=generation)

@@ -54,7 +54,7 @@ def commit(journal: Journal, layout: Layout, step: Step, policy: Policy) -> bool
 
     journal.remember(edits)
     narrowed = [record_under(changes, row, version) for row in step.narrowed]
-    update_surviving(journal, layout, narrowed, metadata=True)
+    update_surviving(journal, layout, narrowed, "permissions")
     if step.vectors is not None:
         journal.write(records, step.vectors)
     journal.erase(layout, [row.id for row in write.removed])

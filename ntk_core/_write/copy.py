@@ -1,12 +1,12 @@
 """Moving a collection to another Milvus, or adopting another tool's, without embedding again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from ntk_core._access.authorizers import Checks, as_authorizer
+from ntk_core._access.authorizers import Checks, as_authorizer, remembered_authorizer
 from ntk_core._access.decide import Stored, decide
 from ntk_core._access.given import clean_permissions
 from ntk_core._access.policy import Policy
@@ -29,9 +29,9 @@ from ntk_core._errors import (
 from ntk_core._milvus.collection import UNFINISHED, Collection
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.schema import Blueprint, Description, ForeignCollectionError, checked_name
-from ntk_core._milvus.settings import COPY, DEFAULT_ANALYZER, Settings
+from ntk_core._milvus.settings import COPY, DEFAULT_ANALYZER, Settings, parse_analyzer
 from ntk_core._write import rebuild
-from ntk_core._write.change import settings_of
+from ntk_core._write.change import searchable_under, settings_of
 from ntk_core._write.drafts import naming_the_chunk, to_draft, with_metadata
 from ntk_core._write.foreign import ForeignCollection
 from ntk_core._write.nodes import SOURCE_KEY
@@ -49,6 +49,8 @@ def copy_collection(
     permissions: Callable[[Chunk], Mapping[str, Any]] | None = None,
     authorizer: Checks | None = None,
     fields: Mapping[str, Any] | None = None,
+    analyzer: str | Mapping[str, Any] | None = None,
+    searchable: Mapping[str, float] | Iterable[str] | None = None,
     text_field: str = "text",
     vector_field: str | None = None,
     timeout: float | None = None,
@@ -68,6 +70,8 @@ def copy_collection(
         permissions: To adopt another tool's collection: a function that gives each row's.
         authorizer: The authorizer of an adopted collection.
         fields: The declared fields of an adopted collection.
+        analyzer: The copy's, as for a `Store`, if it is to differ.
+        searchable: The same.
         text_field: The column that holds an adopted collection's text.
         vector_field: Its column of vectors, if it has several.
         timeout: Seconds for each call to Milvus.
@@ -103,15 +107,28 @@ def copy_collection(
             )
 
         mark = f"{name} {description.identity[:2]}"
+        blueprint = _with_keywords(
+            contents.blueprint({COPY: UNFINISHED + mark}), analyzer, searchable
+        )
         total = origin.call("get_collection_stats", name)["row_count"]
         with into.exclusive_access():
             _make_room(into, mark)
-            layout = into.create(contents.blueprint({COPY: UNFINISHED + mark}))
+            layout = into.create(blueprint)
             copied = rebuild.fill(into, contents.batches(), "Copying", total)
             rebuild.finish(into, layout, contents.settings(), contents.changes(), contents.folders)
             destination.call("alter_collection_properties", into.name, {COPY: mark})
             into.reopen()
         return copied
+
+
+def _with_keywords(blueprint: Blueprint, analyzer: Any, searchable: Any) -> Blueprint:
+    settings = blueprint.settings
+    if analyzer is not None:
+        settings = replace(settings, analyzer=parse_analyzer(analyzer))
+    if searchable is not None:
+        policy = Policy(remembered_authorizer(settings))
+        settings = replace(settings, searchable=searchable_under(policy, searchable))
+    return replace(blueprint, settings=settings)
 
 
 def _make_room(into: Collection, mark: str) -> None:

@@ -13,6 +13,7 @@ from ntk_core._data.chunks import Chunk, StoredString
 from ntk_core._data.metadata import OWNER, lookup
 from ntk_core._data.rows import Origin, Row, digest, source_digest
 from ntk_core._errors import ChunkError, InputError, show, wrap_errors
+from ntk_core._write.places import next_place
 from ntk_core._write.writer import Writer
 
 T = TypeVar("T")
@@ -46,14 +47,18 @@ def to_draft(chunk: Any, writer: Writer, source_key: str, *, id_if_none: str = "
         if owner is None and is_text(metadata.get(OWNER)):  # an upload that was read unrestricted
             metadata = dict(metadata)
             owner = metadata.pop(OWNER)
-        given = Given({}) if writer.is_bare else given_permissions(writer.policy, metadata)
+        policy = writer.policy
+        if writer.subject and policy.permissions_from:  # that is for a loader's chunks
+            policy = replace(policy, permissions_from=None)
+        given = Given({}) if writer.is_bare else given_permissions(policy, metadata)
         source = source_digest(lookup(metadata, source_key), owner)
     own = digest(text)
     embed_as = chunk.embed_as
     embedded = (
         digest(embed_as) if isinstance(embed_as, str) else embed_as.digest if embed_as else own
     )
-    origin = Origin(source, own, 0, 0, 0, "" if embedded == own else embedded, 0, chunk.provenance)
+    place, embedded = next_place() if source else 0, "" if embedded == own else embedded
+    origin = Origin(source, own, place, embedded=embedded, provenance=chunk.provenance)
     return Draft(
         Row(id, text, metadata, owner, origin, chunk.attachment),
         given,

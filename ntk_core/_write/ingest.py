@@ -32,6 +32,7 @@ from ntk_core._milvus.settings import LAYOUT_VERSION, Settings
 from ntk_core._write import older_copies, select
 from ntk_core._write.commit import Step, commit
 from ntk_core._write.drafts import Draft, listed, naming_the_chunk, to_draft
+from ntk_core._write.places import at_place, in_old_places
 from ntk_core._write.reindex import ATTEMPTS
 from ntk_core._write.writer import Writer
 
@@ -71,6 +72,7 @@ class Ingest:
         self._writer, self._collection, self._policy = writer, writer.collection, writer.policy
         self._ids: set[str] = set()
         self._versions: dict[str, set[str]] = {}
+        self._growing: set[str] = set()
         self._seen_whole: set[str] = set()
         self._quoting: dict[older_copies.Document, dict[str, Any]] = {}
         self._source_key = self._model = ""
@@ -129,6 +131,8 @@ class Ingest:
         drafts = [chunk.draft for chunk in chunks]
         layout = self._ready_layout(drafts, vectors.shape[1])
         around = self._surroundings(layout, drafts, replaced or (), whole_documents=True)
+        if replaced is None and not self._versions:
+            chunks = self._in_old_places(layout, chunks)
         done_before = len(journal.done)
         for _ in range(ATTEMPTS):
             step = self._step(chunks, vectors, around, replaced, layout)
@@ -139,6 +143,19 @@ class Ingest:
             around = replace(around, changes=self._collection.changes_for_writing(rows))
         journal.in_doubt = [draft.row.id for draft in drafts]
         raise MilvusError("Other processes kept changing these chunks' permissions. Try again.")
+
+    def _in_old_places(self, layout: Layout, chunks: Sequence[Checked]) -> Sequence[Checked]:
+        rows = [chunk.draft.row for chunk in chunks if chunk.draft.row.origin.source]
+        rows = [row for row in rows if row.origin.source not in self._growing]
+        kept = in_old_places(rows, select.places(self._collection, layout, rows), self._growing)
+
+        def moved(chunk: Checked) -> Checked:
+            draft = replace(
+                chunk.draft, row=at_place(chunk.draft.row, kept.get(chunk.draft.row.id))
+            )
+            return replace(chunk, draft=draft, is_on_its_own=False)  # so its record is made again
+
+        return list(map(moved, chunks)) if kept else chunks
 
     def _step(
         self,

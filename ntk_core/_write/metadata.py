@@ -7,10 +7,17 @@ from typing import Any
 from ntk_core._access.given import given_permissions
 from ntk_core._access.loaders import lookalike_in
 from ntk_core._data.fields import check_values
-from ntk_core._data.metadata import lookup
+from ntk_core._data.metadata import lookup, plain
 from ntk_core._data.records import Record, check_size
-from ntk_core._data.rows import Row
-from ntk_core._errors import ChunkError, InvalidPermissionsError, OptionError, wrap_errors
+from ntk_core._data.rows import CLOSED, Row
+from ntk_core._errors import (
+    ChunkError,
+    InvalidPermissionsError,
+    MilvusError,
+    OptionError,
+    show,
+    wrap_errors,
+)
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
 from ntk_core._milvus.journal import Journal
@@ -38,7 +45,10 @@ def update_metadata(
 
     def step(journal: Journal) -> int:
         layout = collection.current()
-        rows = selected(collection, layout, ids, where, writer.owner) if layout else []
+        has_text = bool(collection.settings().searchable)  # then its words are weighed again
+        rows = (
+            selected(collection, layout, ids, where, writer.owner, text=has_text) if layout else []
+        )
         rows = [row for row in rows if row.owner == writer.owner or ids is not None]
         if not missing_ok:
             require_all(ids, rows)
@@ -53,13 +63,23 @@ def update_metadata(
                 check_values(collection.fields, made.stored)
             return made
 
-        records = update_surviving(journal, layout, list(map(record, rows)), metadata=True)
+        records = update_surviving(journal, layout, list(map(record, rows)), "other metadata")
         journal.done = [record.row.id for record in records]
         if not collection.has_one_writer:
             reindex(journal, layout, records, are_sent=True)
+            _require_no_rewrite(rows, collection.get(layout, journal.done, latest=True))
         return len(records)
 
     return in_one_step(writer, step)
+
+
+def _require_no_rewrite(before: list[Row], after: list[Row]) -> None:
+    was_open = {row.id for row in before if row.origin.interim != CLOSED}
+    if closed := [row.id for row in after if row.origin.interim == CLOSED and row.id in was_open]:
+        raise MilvusError(
+            f"Another process wrote {show(closed[0])} at the same moment, so its permissions are "
+            "in doubt and nobody can read it. Sync it, or add it again."
+        )
 
 
 def _updated(writer: Writer, old: Row, values: Mapping[str, Any]) -> Row:
@@ -85,4 +105,13 @@ def _updated(writer: Writer, old: Row, values: Mapping[str, Any]) -> Row:
         )
     # It is no longer what its transformations made, so the next sync must run them again.
     provenance = old.origin.provenance._replace(size=0)
-    return replace(old, metadata=metadata, origin=old.origin._replace(provenance=provenance))
+    # A sync's `where` must still find it, or this copy would keep its permissions for ever.
+    ingested = {key: _if_short(plain(old.metadata.get(key))) for key in values}
+    overwritten = ingested | dict(old.origin.overwritten or {}) if old.origin.source else None
+    origin = old.origin._replace(provenance=provenance, overwritten=overwritten)
+    return replace(old, metadata=metadata, origin=origin)
+
+
+def _if_short(value: Any) -> Any:
+    """Nothing is synced by a long text, and keeping one would take the room of its successor."""
+    return value if len(repr(value)) <= 2_048 else None

@@ -89,8 +89,10 @@ def finish(
     Journal(into).remember(Edits(list(changes)))
     if folders:
         into.needed_companion().save_folders(into.connection, list(folders), ())
-    kept = {"analyzer": layout.settings.analyzer, "generation": layout.settings.generation}
-    into.remember(layout, replace(settings, **kept))  # type: ignore[arg-type]
+    kept = {
+        name: getattr(layout.settings, name) for name in ("analyzer", "searchable", "generation")
+    }
+    into.remember(layout, replace(settings, **kept))
 
 
 def rebuild(collection: Collection, layout: Layout) -> None:

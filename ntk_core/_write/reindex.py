@@ -7,7 +7,7 @@ from ntk_core._data.changes import Changes
 from ntk_core._data.records import Record, to_record
 from ntk_core._data.rows import Row
 from ntk_core._milvus.errors import RefusedError
-from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.journal import Journal, Part
 from ntk_core._milvus.layout import Layout
 
 ATTEMPTS = 8  # on a server, for as long as other processes keep changing the same rows
@@ -27,7 +27,7 @@ def reindex(
         page = records[start : start + _ROWS_PER_CALL]
         for attempt in range(ATTEMPTS):
             if attempt or not are_sent:
-                page = update_surviving(journal, layout, page, metadata=False)
+                page = update_surviving(journal, layout, page, "index")
             if collection.has_one_writer:
                 break
             # Every writer looks again after writing, so the last of them sees what all have done.
@@ -40,12 +40,12 @@ def reindex(
 
 
 def update_surviving(
-    journal: Journal, layout: Layout, records: Sequence[Record], *, metadata: bool
+    journal: Journal, layout: Layout, records: Sequence[Record], part: Part
 ) -> Sequence[Record]:
     """Update the rows that another process has not just deleted, and return their records."""
     while records:
         try:
-            journal.update(layout, records, metadata=metadata)
+            journal.update(layout, records, part)
             break
         except RefusedError:
             ids = [record.row.id for record in records]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ntk_core._access.in_force import metadata_in_force
+from ntk_core._data.fields import CONTENT
 from ntk_core._data.metadata import OWNER, lookup, plain
 from ntk_core._data.records import SOURCE, TEXT
 from ntk_core._data.rows import Row
@@ -23,6 +24,8 @@ from ntk_core._filters import (
     Not,
     Range,
     SameSource,
+    passes,
+    reads_text,
 )
 from ntk_core._milvus import calls
 from ntk_core._milvus.collection import Collection
@@ -43,6 +46,7 @@ def selected(
     text: bool = False,
 ) -> list[Row]:
     """The rows that have one of the ids and pass the filter. With an owner, only their uploads."""
+    text = text or reads_text(filter)
     within = EVERYTHING if owner is None else In(OWNER, owner)
 
     def rows_in(narrowed: Filter) -> Iterator[list[Row]]:
@@ -57,7 +61,7 @@ def selected(
     pages = rows_in(filter) if ids is None else [collection.get(layout, ids, latest=True)]
     if filter == EVERYTHING:
         return [row for page in pages for row in page if owner in (None, row.owner)]
-    found = [(row, shown) for row, shown in as_shown(pages) if filter.matches(shown, row.id)]
+    found = [(row, shown) for row, shown in as_shown(pages) if passes(filter, shown, row)]
     for spellings in _negated(filter) if found else ():
         if not _any_has(spellings, found) and not _any_has(
             spellings, as_shown(rows_in(EVERYTHING))
@@ -97,6 +101,18 @@ def documents(
     ]
 
 
+def places(collection: Collection, layout: Layout, new: Sequence[Row]) -> dict[str, dict[str, int]]:
+    """By document and then by id, the places of the stored rows that have these rows' ids."""
+    if not new or layout.version == 1:
+        return {}
+    found = layout.known_places(collection.connection, {row.origin.source for row in new})
+    if found is None:
+        found = {}
+        for row in collection.get(layout, [row.id for row in new], latest=True):
+            found.setdefault(row.origin.source, {})[row.id] = row.origin.place
+    return found
+
+
 def require_all(ids: list[str] | None, rows: list[Row]) -> None:
     fix = "Pass missing_ok=True if that is expected."
     if missing := sorted(set(ids or ()) - {row.id for row in rows}):
@@ -115,7 +131,7 @@ def _negated(tree: Filter, is_negated: bool = False) -> Iterator[list[Leaf]]:
     if isinstance(tree, Branch) and not isinstance(tree, AnySpelling):
         for one in tree.filters:
             yield from _negated(one, is_negated != isinstance(tree, Not))
-    elif is_negated and all(leaf.key != ID for leaf in tree.leaves()):
+    elif is_negated and all(leaf.key not in (ID, CONTENT) for leaf in tree.leaves()):
         yield list(tree.leaves())
 
 

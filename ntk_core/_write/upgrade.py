@@ -20,6 +20,15 @@ from ntk_core._write.older_copies import Document, document_key
 _UNKNOWN_VERSION = "?"  # which any version replaces
 
 
+def _place(row: Row) -> int:
+    """Layout 1 kept no order, but a splitter may have said where on which page a chunk starts."""
+    start = (row.attachment or {}).get("start_char_idx", row.metadata.get("start_index"))
+    page = str(row.metadata.get("page", row.metadata.get("page_label", 0)))
+    if type(start) is not int or not 0 <= start < 2**30 or not re.fullmatch("[0-9]{1,6}", page):
+        return 0
+    return 1 + start + (int(page) << 30)
+
+
 class Upgrade:
     """Takes the rows one by one, and notes their denials, which count as made by hand."""
 
@@ -45,7 +54,8 @@ class Upgrade:
             )
         # An index embeds a node together with some of its metadata.
         embedded = UNKNOWN_STRING if is_node else ""
-        origin = Origin(source, digest(old.text), embedded=embedded, provenance=provenance)
+        place = _place(old) if source else 0
+        origin = Origin(source, digest(old.text), place, embedded=embedded, provenance=provenance)
         row = replace(old, origin=origin)
 
         document = document_key(row, self._policy) if source else ("", row.id)

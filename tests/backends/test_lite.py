@@ -15,7 +15,7 @@ import pytest
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import Subject, boost
-from ntk_core._milvus.keywords import _spaced
+from ntk_core._milvus.analyzer import spaced
 from tests.support import ALICE, BOB, Words, doc, ids, lite_server, refused
 
 ROOT = Path(__file__).parents[2]
@@ -76,7 +76,7 @@ def test_a_long_tie_is_settled_by_id(open_store):
 
 def test_the_ascii_shortcut_splits_as_the_general_rule_does():
     text = " ".join(f"a{chr(code)}B" for code in range(128))
-    assert [*_spaced(text).split(), "é"] == _spaced(f"{text} é").split()
+    assert [*spaced(text).split(), "é"] == spaced(f"{text} é").split()
 
 
 def test_acls_of_any_width_survive_a_restart(tmp_path):

@@ -195,11 +195,25 @@ def test_nothing_is_read_or_written_without_the_changes_by_hand(elsewhere, clien
 @pytest.mark.on("2.6", "3.0.3")
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("has_changes", [False, True])
-def test_a_search_on_a_server_makes_at_most_one_more_call(store, server, mode, has_changes, call):
+def test_a_search_on_a_server_makes_one_lookup(store, server, engine, mode, has_changes, call):
     if has_changes:
         store.deny(["old", "new"], users="eve")
     call(store, "find", "pay", subject=BOB, mode=mode)
     server.calls.clear()
     assert set(ids(call(store, "find", "pay", subject=BOB, mode=mode))) == BOBS
     others = [rpc for rpc, _ in server.calls if rpc not in ("Search", "HybridSearch")]
-    assert len(others) <= 1
+    has_sample_to_check = mode != "vector" and engine == "2.6"  # which cannot filter out denials
+    assert len(others) <= 1 + has_sample_to_check
+
+
+@pytest.mark.on("2.6", "3.0.3")
+def test_an_update_of_metadata_cannot_put_back_what_ingest_has_just_revoked(elsewhere, monkeypatch):
+    store = elsewhere()
+    store.add_documents([doc("a", source="a.md")])
+    other, narrowed = elsewhere(), [doc("a", groups="grp-hr", source="a.md")]
+    just_before(monkeypatch, store, "upsert", lambda: other.add_documents(narrowed))
+    with refused("MILVUS_FAILED", "at the same moment"):
+        store.update_metadata("a", status="official")
+    assert store.get("a", subject=BOB) == []
+    assert other.sync(narrowed, delete_missing=True).embedded == 0
+    assert (store.count(subject=ALICE), store.count(subject=BOB)) == (1, 0)

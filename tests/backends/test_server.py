@@ -18,8 +18,6 @@ from ntk_core import (
     Or,
     PermissionedRetriever,
     ShortResultsWarning,
-    boost,
-    freshness,
 )
 from ntk_core.backends.milvus import (
     MilvusBackend,
@@ -58,16 +56,17 @@ def test_the_layout(store, client, name):
     assert {(index["field_name"], index["index_type"]) for index in indexes} == {
         ("embedding", "HNSW"),
         ("needtoknow_terms", "INVERTED"),
-        ("ntk_sparse", "SPARSE_INVERTED_INDEX"),
+        ("ntk_words", "SPARSE_INVERTED_INDEX"),
     }
 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_every_leg_is_filtered_by_template_and_read_at_strong(store, server, mode):
+    store.find("pay", subject=BOB, mode=mode)
     server.calls.clear()
     store.find("pay", subject=BOB, mode=mode, filter={"source": "new.md", "year": {"$gt": 2021}})
     legs = [leg for one in searches(server) for leg in getattr(one, "requests", [one])]
-    assert len(legs) == (2 if mode == "hybrid" else 1)
+    assert len(legs) == {"vector": 1, "keyword": 2, "hybrid": 3}[mode]  # one draws the sample
     for leg in legs:
         assert "ARRAY_CONTAINS_ANY" in leg.dsl
         assert not any(value in leg.dsl for value in ("grp", "bob", "new.md", "2021"))
@@ -104,17 +103,19 @@ def test_chains_run_in_the_engine_where_it_can_run_them(open_store, server, engi
             doc("c", "pay", at=NOW, views=99, denied_users="bob"),
         ]
     )
-    search = {"subject": BOB, "mode": mode, "rerank": freshness("at") | boost("views")}
+    recent = fn.decay(col("at"), function="exp", origin=NOW.timestamp(), scale=10**6)
+    lifted = fn.num_combine(col("$score"), col("recent"), col("views"), mode="sum")
+    rerank = chain().map("recent", recent).map("$score", lifted).sort("$score")
+    search = {"subject": BOB, "mode": mode, "rerank": rerank}
     server.calls.clear()
     assert ids(call(store, "find", "pay", **search)) == ["b", "a"]
     expected = engine == "3.0.3" or (engine == "3.0.0" and mode != "hybrid")
     assert any(request.function_chains for request in searches(server)) == expected
-    assert len(searches(server)) == (2 if (engine, mode) == ("2.6", "hybrid") else 1)
     explained = store.explain("pay", **search)
     assert {step.in_milvus for step in explained.explanation.steps if step.stage == "L2"} == {
         expected
     }
-    assert explained[0].scores["freshness_at"] == pytest.approx(1, abs=1e-3)
+    assert explained[0].scores["recent"] == pytest.approx(1, abs=1e-3)
 
 
 def by_provider(query):

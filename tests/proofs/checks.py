@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 
+import pytest
 from pymilvus.function_chain import col, fn
 
-from ntk_core import boost
+from ntk_core import Chunk, Store, boost, feedback
 from tests.proofs.application import number_of
 from tests.proofs.doors import DOORS, K
 from tests.proofs.setups import SUBJECTS
-from tests.support import MODES, chain, ids
+from tests.support import MODES, Words, chain, ids
 
 FILTERS = [
     (None, lambda n, source: True),
@@ -83,3 +84,31 @@ def check_a_search(application, model, readable, overheard, random):
     assert set(found) <= expected, what
     assert len(found) == len(set(found)) == count, f"{what} missed {expected - set(found)}"
     return len(found), len(model.chunks) - len(allowed)
+
+
+def check_hidden_chunks_change_nothing(application, model, readable, random):
+    """A subject's ids, order and scores are those of a store that has only what they may read."""
+    store, subject = application.store, random.choice(SUBJECTS)
+    rows = store.client.query(application.where["collection_name"], 'id != ""', ["embedding"])
+    vectors = {row["id"]: row["embedding"] for row in rows}  # a node's is not of its text alone
+    own = [
+        Chunk(one.id, one.page_content, {**one.metadata, "allowed_groups": "*"}, vectors[one.id])
+        for one in store.get(readable[subject.id], subject=subject)
+    ]
+    marks = [chunk.text.split()[1] for chunk in model.chunks.values()]  # hidden ones too
+    query = " ".join(["pay", *random.sample(marks, min(4, len(marks)))])
+    where = application.where | {"collection_name": application.where["collection_name"] + "_twin"}
+    with Store(Words(), fields={"n": int}, **where) as twin:
+        try:
+            twin.add(own)
+            for mode in MODES:
+                options = {"subject": subject, "mode": mode, "k": random.choice([2, 10])}
+                options["filter"] = random.choice(FILTERS)[0]
+                options["rerank"] = random.choice([None, None, boost("n"), feedback()])
+                options["group_by"] = random.choice([None, None, "n"])
+                found, alone = store.find(query, **options), twin.find(query, **options)
+                assert ids(found) == ids(alone), f"{query} with {options}"
+                scores = [[hit.score for hit in hits] for hits in (found, alone)]
+                assert scores[0] == pytest.approx(scores[1], rel=1e-5, abs=1e-6), options
+        finally:
+            twin.drop()

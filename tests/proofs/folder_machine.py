@@ -84,7 +84,8 @@ class FolderMachine(RuleBasedStateMachine):
         self.closing, self.overheard, folder = ExitStack(), [], tempfile.mkdtemp()
         self.closing.callback(shutil.rmtree, folder)
         clock = SimpleNamespace(time=lambda: self.now)
-        self.closing.enter_context(patch("ntk_core._access.folders.time", clock))
+        for module in ("_access.folders", "_query.execute.rarity"):
+            self.closing.enter_context(patch(f"ntk_core.{module}.time", clock))
 
         where = self.uri or f"{folder}/machine.db", f"machine_{uuid.uuid4().hex}", name
         self.here = Application(*where, self.overheard)
@@ -248,6 +249,8 @@ class FolderMachine(RuleBasedStateMachine):
         readable = checks.readable_by_id(store, model)
         assert {who: {chunks[id].text for id in ids} for who, ids in readable.items()} == expected
         checks.check_why(store, model, readable, self.random)
+        if chunks and self.random.random() < 0.3:
+            checks.check_hidden_chunks_change_nothing(self.here, model, readable, self.random)
         for _ in range(self.reads_per_step if chunks else 1):
             returned, withheld = checks.check_a_search(
                 self.here, model, readable, self.overheard, self.random

@@ -397,6 +397,9 @@ class Machine(RuleBasedStateMachine):
         checks.check_nothing_widened(before, self.readers, self.granted)
         self.granted = set()
         checks.check_why(store, model, self.readable, self.random)
+        if model.chunks and self.chance(0.3):
+            checks.check_hidden_chunks_change_nothing(self.here, model, self.readable, self.random)
+            TALLY["verdicts", "searches equal to those of a store with nothing hidden"] += 3
         for _ in range(self.reads_per_step if model.chunks else 1):
             returned, withheld = checks.check_a_search(
                 self.here, model, self.readable, self.overheard, self.random

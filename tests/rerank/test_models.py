@@ -1,3 +1,4 @@
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,10 +8,10 @@ import xgboost
 from langchain_core.cross_encoders import BaseCrossEncoder
 from pymilvus.function_chain import col, fn
 
-from ntk_core import LabelledQuery, evaluate, train_reranker
+from ntk_core import InsignificantGainWarning, LabelledQuery, boost, evaluate, train_reranker, tune
 from ntk_core._rerank import boosters
 from tests.rerank.strategies import FIELDS, ROWS, fill
-from tests.support import ALICE, BOB, MODES, chain, doc, ids, refused
+from tests.support import ALICE, BOB, MODES, PUBLIC, chain, doc, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite")
 FEATURES = np.array([[row["n"], row["gap"]] for row in ROWS.values()], dtype=np.float32)
@@ -153,6 +154,15 @@ def test_a_trained_reranker_beats_its_baseline_and_can_be_used(labelled, open_st
     assert ids(tuned.find("topic3", k=1, subject=BOB, mode="hybrid", rerank=result.chain)) == ["3"]
     plain = {"features": ["$score", "official"], "mode": "vector", "objective": "binary:logistic"}
     assert train_reranker(store, queries, rounds=2, **plain).server_objections == ()
+    assert result.is_significant
+
+
+@pytest.mark.on("lite")
+def test_training_says_when_it_has_gained_nothing(labelled):
+    with pytest.warns(InsignificantGainWarning):
+        assert not train_reranker(
+            *labelled, features=["$keyword_rank"], rounds=1, held_out=0.05
+        ).is_significant
 
 
 def test_training_sees_only_what_each_subject_may_read(labelled):
@@ -161,3 +171,42 @@ def test_training_sees_only_what_each_subject_may_read(labelled):
         train_reranker(store, [LabelledQuery(q.text, q.relevant, ALICE) for q in queries])
     with refused("MISSING_SUBJECT"):
         train_reranker(store, [LabelledQuery(q.text, q.relevant) for q in queries])
+
+
+@pytest.mark.on("lite")
+def test_evaluate_goes_by_document_if_asked_and_never_scores_unknown_labels(open_store):
+    store = open_store()
+    store.add_documents(
+        [doc(f"a{i}", "pay pay", source="a.md") for i in range(12)] + [doc("b", source="b.md")]
+    )
+    queries, keyword = [LabelledQuery("pay", "b.md", BOB)], {"keyword": {"mode": "keyword"}}
+    assert evaluate(store, queries, keyword, by="source").loc["keyword", "MRR@10"] == 0.5
+    with refused("OPTION_INVALID", 'by="source"'):
+        evaluate(store, queries, keyword)
+
+
+@pytest.mark.on("lite")
+def test_evaluate_tests_each_configuration_against_a_baseline(labelled):
+    keyword = {"mode": "keyword"}
+    official = {**keyword, "rerank": boost("official", full_at=1)}
+    configurations = {"plain": keyword, "again": keyword, "official": official}
+    table = evaluate(*labelled, configurations, baseline="plain")
+    assert (table.loc["again", "p"], table.loc["official", "p"] < 0.001) == (1, True)
+    rows = evaluate(*labelled, configurations, per_query=True)
+    assert (len(rows), rows.loc[("official", "topic3"), "nDCG@10"]) == (60, 1)
+
+
+@pytest.mark.on("lite")
+@pytest.mark.parametrize("is_the_model_useless", [True, False])
+def test_tune_leaves_the_default_only_for_a_significant_gain(open_store, is_the_model_useless):
+    store, names = open_store(), [f"topic{chr(97 + i)}" for i in range(24)]
+    texts = [f"{name} {other} pay" for name, other in zip(names, names[::-1], strict=True)]
+    texts = texts if is_the_model_useless else names
+    vectors = [embed(f"noise{i}" if is_the_model_useless else text) for i, text in enumerate(texts)]
+    store.add_embeddings(
+        [f"{n} {t}" for n, t in zip(names, texts, strict=True)], vectors, [PUBLIC] * 24, ids=names
+    )
+    tuned = tune(store, [LabelledQuery(name, name, BOB) for name in names])
+    assert tuned.is_significant == is_the_model_useless == (tuned.options != {"mode": "hybrid"})
+    options = json.loads(json.dumps(tuned.options))
+    assert [store.find(name, subject=BOB, **options)[0].id for name in names] == names

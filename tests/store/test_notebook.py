@@ -23,6 +23,7 @@ def test_results_draw_themselves_and_user_text_stays_text(open_store):
             "div",
             "span",
             "b",
+            "mark",
             "table",
             "thead",
             "tbody",
@@ -63,3 +64,15 @@ def test_a_bar_is_for_long_work_that_somebody_watches(
     monkeypatch.setattr(progress, "_PATIENCE_SECONDS", patience)
     open_store().add_documents([doc("a")])
     assert ("Adding" in screen.getvalue()) == shown
+
+
+def test_the_words_that_matched_are_marked(store):
+    page = store.find("Scales", subject=BOB, mode="hybrid")._repr_html_()
+    assert re.findall(r"<mark[^>]*>(\w+)", page) == ["scale", "scale"]
+
+
+def test_compare_marks_what_only_one_subject_sees(store):
+    sides = store.unrestricted().compare("pay", [ALICE, BOB])
+    marked = [line for line in repr(sides).splitlines() if "only this subject" in line]
+    assert [line.split("'")[1] for line in marked] == ["hr", "eng"]
+    assert sides._repr_html_().count("only this subject") == 2

@@ -14,7 +14,7 @@ from ntk_core import (
     SyncReport,
     TenantAuthorizer,
 )
-from tests.support import ALICE, BOB, Words, embed, refused
+from tests.support import ALICE, BOB, Words, doc, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 FILES = {"a": "one|two", "b": "three|four", "c": "five"}
@@ -54,7 +54,7 @@ def test_each_document_meets_its_fate_and_only_new_text_is_embedded(synced, mode
     assert rehearsal == SyncReport(**expected, embedded=1, dry_run=True)
     assert (len(texts(synced)), model.seen) == (5, [])
 
-    report = call(synced, "sync", iter(night[::2] + night[1::2]), delete_missing=True)
+    report = call(synced, "sync", iter([night[i] for i in (2, 0, 5, 3, 1, 4)]), delete_missing=True)
     assert (report, model.seen) == (SyncReport(**expected, embedded=1), ["new"])
     assert texts(synced) == ["five", "new", "new", "three"]
     assert synced.find("five", subject=BOB, k=1)[0].score == pytest.approx(1, abs=1e-5)
@@ -366,3 +366,11 @@ def test_files_and_folders_change_in_step(night):
     with refused("PERMISSIONS_INVALID", "cycle"):
         night(stays, folders={"u": {"inherits_access": "u"}})
     assert texts(night.store) == ["edited", "stays"]
+
+
+def test_a_chunk_that_update_metadata_takes_out_of_where_is_still_synced(open_store):
+    store, options = open_store(), {"delete_missing": True, "where": {"wiki": "eng"}}
+    store.sync([doc("a", source="a.md", wiki="eng")], **options)
+    store.update_metadata("a", wiki="archive")
+    store.sync([doc("b", "pay a", "grp-hr", source="a.md", wiki="eng")], **options)
+    assert (ids(store.unrestricted().scan()), store.count(subject=BOB)) == (["b"], 0)

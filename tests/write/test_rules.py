@@ -42,7 +42,7 @@ def row(id, text="", source="s", provenance=None, **metadata):
 
 
 def stub(text, rest=0, **provenance):
-    return Stub(f"new {text}", text, "", rest, {}, Provenance(**provenance))
+    return Stub(f"new {text}", text, "", rest, {}, Provenance(**provenance), 0)
 
 
 def change(verb, chunk="", text="", **more):

@@ -9,21 +9,28 @@ class Catalogue:
 
     def __init__(self) -> None:
         self._texts: dict[str, dict[str, str]] = {}  # by source, then by id
+        self._place_of: dict[str, int] = {}
         self._source_of: dict[str, str] = {}
         self._string_of: dict[str, str] = {}  # what its vector was made from
         self._with_string: dict[str, dict[str, None]] = {}
 
-    def put(self, id: str, text: str = "", source: str = "", embedded: str = "") -> None:
+    def put(
+        self, id: str, place: str, text: str = "", source: str = "", embedded: str = ""
+    ) -> None:
         self.remove(id)
         self._string_of[id] = embedded or text
         self._with_string.setdefault(embedded or text, {})[id] = None
         if source:
-            self._source_of[id] = source
+            self._source_of[id], self._place_of[id] = source, int(place)
             self._texts.setdefault(source, {})[id] = text
 
     def remove(self, id: str) -> None:
+        self._place_of.pop(id, None)
         _take_out(id, self._source_of, self._texts)
         _take_out(id, self._string_of, self._with_string)
+
+    def places(self, source: str) -> dict[str, int]:
+        return {id: self._place_of[id] for id in self._texts.get(source, ())}
 
     def lenders(self, strings: Iterable[str]) -> Iterator[str]:
         return (next(reversed(ids)) for one in strings if (ids := self._with_string.get(one)))

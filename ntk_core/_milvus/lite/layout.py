@@ -1,13 +1,11 @@
 """Exact search on Milvus Lite, at the speed of a bare call."""
 
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import chain
 from typing import Any
 
 from pymilvus import DataType
@@ -17,11 +15,9 @@ from ntk_core._data.chain import SCORE, Merge, Sort, Stage, Step
 from ntk_core._data.metadata import OWNER, SEPARATOR
 from ntk_core._data.names import LISTS, REQUIRES
 from ntk_core._data.records import BOTH, EMBEDDED, EXPIRY, NEVER, SOURCE, TEXT, Record, term
-from ntk_core._errors import OptionError
 from ntk_core._filters import In, Range
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import TooLargeError
-from ntk_core._milvus.keywords import Frequencies, analyzer_named
 from ntk_core._milvus.layout import Abilities, Clause, Fit, Layout, MetadataLeaf, ReadOptions
 from ntk_core._milvus.lite import pushdown
 from ntk_core._milvus.lite.access import (
@@ -33,12 +29,12 @@ from ntk_core._milvus.lite.access import (
     overflow,
 )
 from ntk_core._milvus.lite.catalogue import Catalogue
-from ntk_core._milvus.schema import EXPIRY_COLUMN, Blueprint, Description
-from ntk_core._milvus.settings import DEFAULT_ANALYZER, Analyzer
+from ntk_core._milvus.schema import EXPIRY_COLUMN, WORDS_COLUMN, Blueprint, Description
+from ntk_core._milvus.settings import DEFAULT_ANALYZER, analyzer_name
 
-_TERMS, _WORDS, _METRIC = "ntk_terms", "ntk_words", "ntk.metric"
-# The column of terms has three parts: a row's own marks, its permissions past those that have a
-# slot, and the marks of its other terms.
+_TERMS, _METRIC = "ntk_terms", "ntk.metric"
+# The column of terms has three parts: a row's place and own marks, its permissions past those that
+# have a slot, and the marks of its other terms.
 _PART = "|"
 _SCANS_BEFORE_A_CATALOGUE = 4  # building one takes about as long as fifty
 _FEW_STALE_ROWS = 2_000
@@ -63,12 +59,10 @@ class LiteLayout(Layout):
             raise description.foreign()
         self._read_schema(description, description.names(_TERMS), _limits.TERMS)
         self.metric = properties[_METRIC]
-        self.keyword_column = _WORDS if _WORDS in description.columns else None
-        self._analyzer = analyzer_named(_analyzer_name(self.settings.analyzer))
+        self.keyword_column = WORDS_COLUMN if self.keywords else None
         # Layout 1 is read only to be copied, and its rows do not list their overflow.
         index = AccessIndex if connection.is_embedded and self.version > 1 else SharedAccessIndex
         self._access = index(properties[PROPERTY])
-        self._frequencies: Frequencies | None = None  # counted at the first keyword search
         # A search that overlaps a flush can return a row's old version, old ACL included. Lite is
         # bound by the GIL, so taking turns costs next to nothing.
         self._lock = lock
@@ -81,13 +75,13 @@ class LiteLayout(Layout):
         settings = replace(
             blueprint.settings, analyzer=blueprint.settings.analyzer or DEFAULT_ANALYZER
         )
-        _analyzer_name(settings.analyzer)
+        analyzer_name(settings.analyzer)
         schema = blueprint.shared_columns()
         schema.add_field(_TERMS, DataType.VARCHAR, max_length=2**19)
         for column in (*SLOTS, WIDE):
             schema.add_field(column, DataType.INT64)
         if blueprint.text_search:
-            schema.add_field(_WORDS, DataType.SPARSE_FLOAT_VECTOR)
+            schema.add_field(WORDS_COLUMN, DataType.SPARSE_FLOAT_VECTOR)
         properties = {
             **replace(blueprint, settings=settings).properties(),
             PROPERTY: AccessIndex.new(
@@ -134,11 +128,6 @@ class LiteLayout(Layout):
             return f"[{', '.join(cls.value(item, params) for item in value)}]"
         return f'"{value.translate(_ESCAPES)}"' if isinstance(value, str) else repr(value)
 
-    def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
-        if self._frequencies is None:
-            self._frequencies = self._count_words(connection)
-        return [self._frequencies.query(self._analyzer.counts(text)) for text in texts]
-
     def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
         # Cosine vectors are stored at length 1; COSINE would normalise every row in every search.
         return {"metric_type": "IP"}
@@ -151,6 +140,14 @@ class LiteLayout(Layout):
                 return None
             wanted = None if texts is None else {_new_mark(term(TEXT, text)) for text in texts}
             return list(catalogue.ids((_mark(term(SOURCE, s)) for s in sources), wanted))
+
+    def known_places(
+        self, connection: Connection, sources: Collection[str]
+    ) -> dict[str, dict[str, int]] | None:
+        with self._lock:
+            if (catalogue := self._catalogued(connection, len(sources))) is None:
+                return None
+            return {one: catalogue.places(_mark(term(SOURCE, one))) for one in sources}
 
     def known_lenders(self, connection: Connection, strings: Collection[str]) -> list[str] | None:
         with self._lock:
@@ -178,17 +175,11 @@ class LiteLayout(Layout):
     def write(
         self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
     ) -> None:
-        if self.keyword_column:
-            texts = [record.row.text for record in records]
-            for row, weights in zip(rows, self._analyzer.weights(texts), strict=True):
-                row[_WORDS] = weights
         permissions = self._add_terms(records, rows)
-        with self._changing(connection, [record.row.id for record in records]):
+        with self._changing():
             self._add_permissions(connection, permissions, rows)
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
-            if self._frequencies is not None:
-                self._frequencies.add(len(rows), Counter(chain(*(row[_WORDS] for row in rows))))
             if self._catalogue is not None:
                 for row in rows:
                     self._catalogue.put(row[self.names.id], *_own_marks(row))
@@ -197,13 +188,13 @@ class LiteLayout(Layout):
         self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
     ) -> None:
         permissions = self._add_terms(records, rows)
-        with self._changing(connection, []):
+        with self._changing():
             self._add_permissions(connection, permissions, rows)
             connection.call("upsert", self.name, rows, partial_update=True)
             self._updated_rows += len(rows)
 
     def erase(self, connection: Connection, ids: list[str]) -> None:
-        with self._changing(connection, ids):
+        with self._changing():
             super().erase(connection, ids)
             if self._catalogue is not None:
                 for id in ids:
@@ -227,8 +218,8 @@ class LiteLayout(Layout):
             access, others = self._split(record.terms)
             access += [term(EXPIRY, "")] if record.expiry != NEVER else []
             permissions.append(access)
-            own, rest = " ".join(map(_new_mark, record.own_terms)), " ".join(map(_mark, others))
-            row[_TERMS] = _PART.join((own, overflow(access), rest))
+            own = " ".join((str(record.row.origin.place), *map(_new_mark, record.own_terms)))
+            row[_TERMS] = _PART.join((own, overflow(access), " ".join(map(_mark, others))))
         return permissions
 
     def _add_permissions(
@@ -243,13 +234,9 @@ class LiteLayout(Layout):
             self._access.is_saved = True
 
     @contextmanager
-    def _changing(self, connection: Connection, ids: list[str]) -> Iterator[None]:
+    def _changing(self) -> Iterator[None]:
         with self._lock, self._counting_losses():
             self._unflushed = True
-            if self._frequencies is not None and ids:
-                chosen = f"{self.names.id} in {self.value(ids, {})}"
-                rows = connection.call("query", self.name, chosen, [self.names.content])
-                self._frequencies.remove(len(rows), self._holders(rows))
             yield
 
     def _flush(self, connection: Connection) -> None:
@@ -263,7 +250,7 @@ class LiteLayout(Layout):
         try:
             yield
         except BaseException:
-            self.losses, self._frequencies, self._catalogue = self.losses + 1, None, None
+            self.losses, self._catalogue = self.losses + 1, None
             raise
 
     def _split(self, all_terms: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -272,16 +259,6 @@ class LiteLayout(Layout):
         for one in all_terms:
             (access if self._access.covers(one.partition(SEPARATOR)[0]) else others).append(one)
         return access, others
-
-    def _count_words(self, connection: Connection) -> Frequencies:
-        frequencies = Frequencies()
-        for rows in self._pages(connection, "", self.names.content):
-            frequencies.add(len(rows), self._holders(rows))
-        return frequencies
-
-    def _holders(self, rows: list[Any]) -> Counter[int]:
-        # Splitting the text again is quicker than having pymilvus decode the sparse vector.
-        return self._analyzer.holders([row[self.names.content] for row in rows])
 
     def _load_wide_sets(self, connection: Connection) -> None:
         if self._access.is_complete:
@@ -325,7 +302,7 @@ class LiteLayout(Layout):
 
 
 def _own_marks(row: Any) -> list[str]:
-    """Those of its text and, where it has them, of its source and its embedded string."""
+    """Its place, then the marks of its text and, if it has them, its source and embedded string."""
     return row[_TERMS].partition(_PART)[0].split()  # type: ignore[no-any-return]
 
 
@@ -335,13 +312,3 @@ def _new_mark(term: str) -> str:
 
 
 _mark = lru_cache(maxsize=2**16)(_new_mark)
-
-
-def _analyzer_name(analyzer: Analyzer | None) -> str:
-    if not isinstance(analyzer, dict):
-        return analyzer or DEFAULT_ANALYZER
-    if analyzer not in [{"type": name} for name in ("standard", "english", "chinese")]:
-        raise OptionError(
-            'Custom analyzers need a Milvus server. On Lite, pass "standard" or a language\'s name.'
-        )
-    return str(analyzer["type"])

@@ -10,11 +10,17 @@ from pymilvus import DataType, Function, FunctionType, MilvusClient
 from ntk_core import _limits
 from ntk_core._data.chain import Merge, Stage
 from ntk_core._data.records import EXPIRY, Record
-from ntk_core._errors import ConfigMismatchError
+from ntk_core._errors import ConfigMismatchError, OptionError
 from ntk_core._filters import Contains, In, Range
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.layout import Clause, Fit, Layout, MetadataLeaf, ReadOptions
-from ntk_core._milvus.schema import EXPIRY_COLUMN, Blueprint, Description
+from ntk_core._milvus.schema import (
+    EXPIRY_COLUMN,
+    STAMP_COLUMN,
+    WORDS_COLUMN,
+    Blueprint,
+    Description,
+)
 from ntk_core._milvus.server import pushdown
 from ntk_core._milvus.server.probe import abilities_of
 from ntk_core._milvus.server.terms import fitted, has_terms, placeholder, terms_clause
@@ -36,10 +42,12 @@ class ServerLayout(Layout):
         self._read_schema(description, names, description.size(found, "max_capacity"))
         self._term_bytes = description.size(found, "max_length")
         bm25 = (f for f in description.functions if f["type"] == FunctionType.BM25)
-        self.keyword_column = next((f["output_field_names"][0] for f in bm25), None)
+        outputs = (f["output_field_names"][0] for f in bm25)
+        self.keyword_column = WORDS_COLUMN if self.keywords else next(outputs, None)
+        self.has_stamps = STAMP_COLUMN in description.columns
         # An upsert replaces the whole row, so a column that we do not know would be wiped.
         ours = {*vars(names).values(), *self.columns, self.keyword_column, EXPIRY_COLUMN}
-        if description.columns.keys() - ours:
+        if description.columns.keys() - ours - {STAMP_COLUMN}:
             raise description.foreign()
         self.metric = self._loaded_metric(connection, description)
         self.abilities = abilities_of(connection, self.name, names, self.dim)
@@ -66,7 +74,11 @@ class ServerLayout(Layout):
     @classmethod
     def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
         names, analyzed = blueprint.names, {}
-        if blueprint.text_search:
+        is_custom = isinstance(blueprint.settings.analyzer, dict)
+        has_bm25 = blueprint.text_search and (blueprint.servers_bm25 or is_custom)
+        if has_bm25:
+            if blueprint.settings.searchable:
+                raise OptionError("searchable= does not work with a server's analyzer parameters.")
             params = _analyzer_params(blueprint.settings.analyzer or "standard")
             analyzed = {"enable_analyzer": True, "analyzer_params": params}
         schema = blueprint.shared_columns(**analyzed)
@@ -78,11 +90,16 @@ class ServerLayout(Layout):
             max_length=blueprint.term_bytes,
         )
         indexes = [{"field_name": names.terms, "index_type": "INVERTED"}]
-        if blueprint.text_search:
+        schema.add_field(STAMP_COLUMN, DataType.INT64, default_value=0)
+        if has_bm25:
             schema.add_field(_SPARSE, DataType.SPARSE_FLOAT_VECTOR)
             schema.add_function(Function("ntk_bm25", FunctionType.BM25, names.content, _SPARSE))
             bm25 = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "BM25"}
             indexes.append({"field_name": _SPARSE, **bm25})
+        elif blueprint.text_search:
+            schema.add_field(WORDS_COLUMN, DataType.SPARSE_FLOAT_VECTOR)
+            sparse = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "IP"}
+            indexes.append({"field_name": WORDS_COLUMN, **sparse})
         hnsw: dict[str, Any] = {"metric_type": blueprint.metric, "params": dict(blueprint.hnsw)}
         indexes.append({"field_name": names.vector, "index_type": "HNSW", **hnsw})
         properties = {**blueprint.properties(), _INDEXES: json.dumps(indexes)}
@@ -125,15 +142,12 @@ class ServerLayout(Layout):
     def value(cls, value: Any, params: dict[str, Any]) -> str:
         return placeholder(value, params)
 
-    def keyword_queries(self, connection: Connection, texts: Sequence[str]) -> list[Any]:
-        return list(texts)
-
     def search_params(self, mode: str, limit: int, options: ReadOptions) -> dict[str, Any]:
         given = dict(options.search_params)
         params = {**given.pop("params", {}), **given}
         params.pop("metric_type", None)
         if mode == "keyword":
-            return {"metric_type": "BM25", "params": params}
+            return {"metric_type": "IP" if self.keywords else "BM25", "params": params}
         params["ef"] = max(params.get("ef", options.ef), limit)
         return {"metric_type": self.metric, "params": params}
 
@@ -142,8 +156,10 @@ class ServerLayout(Layout):
 
     def fusion_objection(self, merge: Merge, *, has_chains: bool) -> str | None:
         weights = set(merge.weights or (1,))
-        if merge.strategy == "minmax" or max(weights) > 1:
+        if merge.strategy in ("minmax", "scaled") or max(weights) > 1:
             return "Milvus has no such merge"
+        if merge.norm_score and self.keywords:
+            return "Milvus would not normalise the keyword scores as BM25"
         is_plain_rrf = merge.strategy == "rrf" and weights == {1}
         if not self.abilities.hybrid_chains and (has_chains or not is_plain_rrf):
             return "hybrid chains need Milvus 3.0.3"

@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ntk_core._access.gate import Gate
-from ntk_core._data.chain import Chain, Merge
+from ntk_core._data.chain import Chain, Merge, RecipeStep, steps_of
 from ntk_core._data.fields import Field, Fields
 from ntk_core._data.vectors import Vector, unit
 from ntk_core._errors import ChainError, ConfigMismatchError, LimitError, OptionError
-from ntk_core._filters import Filter
+from ntk_core._filters import Exists, Filter
 from ntk_core._flow import Flow
-from ntk_core._milvus.calls import Mode
+from ntk_core._milvus.calls import Mode, Query
 from ntk_core._milvus.collection import Collection, check_dimensions
 from ntk_core._milvus.layout import Layout
 from ntk_core._query.bind.chain import check_chain, check_column, readable_columns
@@ -27,7 +29,7 @@ class Leg:
     collection: Collection
     layout: Layout
     permitted: Filter
-    query: str | Vector  # text for keywords, a vector otherwise
+    query: Query  # for our own keywords, without their rarity yet
     depth: int | None
 
 
@@ -48,6 +50,10 @@ class Bound:
 def bind(request: Request, sources: Sources, gate: Gate, models: Models) -> Flow[Bound]:
     chain, own_merge = _split_merge(request.chain)
     searched, merge = _searched(sources, own_merge)
+    has_recipe = any(isinstance(step, RecipeStep) for step in steps_of(chain))
+    if merge and has_recipe and not (own_merge or sources.is_fusion_chosen):
+        # Ranks do not say whether the best hit leads by much, and a recipe needs to know.
+        merge = replace(merge, strategy="scaled")
     layouts, fields = [], dict[str, Field]()
     for source in searched:
         layouts.append((yield from gate.open(source.collection)))
@@ -65,7 +71,7 @@ def bind(request: Request, sources: Sources, gate: Gate, models: Models) -> Flow
     for source, layout in zip(searched, layouts, strict=True):
         if layout is not None:
             leg = yield from _leg(request, source, layout, permitted[source.collection])
-            if not isinstance(leg.query, str):
+            if isinstance(leg.query, np.ndarray):
                 sort_vector = leg.query
                 if layout.metric == "COSINE":
                     leg = replace(leg, query=unit(leg.query[None])[0])
@@ -112,13 +118,15 @@ def _check_options(
         sortable = readable_columns(fields, gate.hidden)
         for name, _ in request.order.keys:
             check_column(name, sortable, "The sort")
+    if request.group_by is not None:
+        bind_filter(Exists(request.group_by), fields, gate.hidden)  # for its refusals
     if request.score_threshold is not None and all(one.mode != "vector" for one in searched):
         raise OptionError("score_threshold applies to vector similarity; this search has none.")
     reordered = (
         request.chain or request.lambda_mult is not None or isinstance(request.order, ByBoth)
     )
     pool = candidates_for(request) * (len(searched) if own_merge else 1)
-    if reordered and request.offset >= pool:
+    if reordered and request.offset >= pool and request.group_by is None:
         raise LimitError(
             f"offset {request.offset} is past the {pool} candidates that are ranked. To go "
             "further, raise candidates= on every page."
@@ -134,14 +142,14 @@ def _leg(request: Request, source: Source, layout: Layout, permitted: Filter) ->
     order = request.order
     if isinstance(order, ByBoth):
         order = order.vector if source.mode == "vector" else order.keyword
-    query: str | Vector = ""
+    query: Query = ""
     if isinstance(order, ByKeyword):
         if layout.keyword_column is None:
             raise ConfigMismatchError(
                 f"Collection {layout.name!r} was made without text_search=True, so it has no "
                 "keyword search. copy_collection() makes one that has."
             )
-        query = order.query
+        query = layout.keywords.analyzer.query(order.query) if layout.keywords else order.query
     elif isinstance(order, ByVector):
         query = order.query
         if isinstance(query, str):
@@ -150,5 +158,7 @@ def _leg(request: Request, source: Source, layout: Layout, permitted: Filter) ->
             source.collection.check_model(source.embedder)
             query = yield from source.embedder.embed_query(query)
         check_dimensions(layout, len(query))
+    if request.neighbors:
+        source.collection.require_current_layout("the order of chunks that neighbors= needs")
     depth = None if isinstance(order, ByFields) else order.depth
     return Leg(source.mode, source.collection, layout, permitted, query, depth)

@@ -1,9 +1,19 @@
 """A chain, against the columns and models that exist."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Mapping
 
-from ntk_core._data.chain import LEG_COLUMNS, SCORE, Chain, Map, RerankModel, XGBoost, place
-from ntk_core._data.fields import CONTENT, Fields
+from ntk_core._data.chain import (
+    LEG_COLUMNS,
+    SCORE,
+    Boost,
+    Chain,
+    Freshness,
+    Map,
+    RerankModel,
+    XGBoost,
+    place,
+)
+from ntk_core._data.fields import CONTENT, Field, Fields
 from ntk_core._errors import ChainError, UnknownColumnError, choices, show
 from ntk_core._filters import ID
 from ntk_core._flow import Flow
@@ -17,6 +27,8 @@ def check_chain(chain: Chain, fields: Fields, hidden: Container[str], models: Mo
         kinds.update(dict.fromkeys(LEG_COLUMNS if stage.level == "L2" else (), "float"))
         for position, step in enumerate(stage.steps):
             where = place(stage.level, position)
+            if isinstance(step, Freshness | Boost):
+                _check_field(step, readable_columns(fields, hidden))
             for column in step.reads:
                 check_column(column, kinds, where)
             if not isinstance(step, Map):
@@ -32,6 +44,19 @@ def check_chain(chain: Chain, fields: Fields, hidden: Container[str], models: Mo
             if isinstance(expression, XGBoost) and models.is_local(expression):
                 yield from models.check_features(expression, where)
             kinds[step.output] = "float"
+
+
+def _check_field(step: Freshness | Boost, kinds: Mapping[str, str]) -> None:
+    check_column(step.field, kinds.keys() - {ID, CONTENT}, str(step))
+    kind = kinds[step.field]
+    if isinstance(step, Boost) and step.values is not None:
+        for value, _ in step.values:
+            if Field(kind).read(value) is None:  # type: ignore[arg-type]
+                raise ChainError(f"{step}: the field is a {kind}, so it is never {show(value)}.")
+    elif kind == "str" or (kind == "bool" and isinstance(step, Freshness)):
+        fix = 'Say what each value earns: values={"official": 1}'
+        fix = fix if isinstance(step, Boost) else "Declare it as a datetime"
+        raise ChainError(f"{step}: the field is a {kind}. {fix}.")
 
 
 def readable_columns(fields: Fields, hidden: Container[str]) -> dict[str, str]:

@@ -5,11 +5,11 @@ Colours are the page's own text colour and translucent tints, so light and dark 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import TYPE_CHECKING
 
-from ntk_core._query.display.text import MAX_ROWS, excerpt, journey
+from ntk_core._query.display.text import MAX_ROWS, ONLY_HERE, excerpt, in_one_only, journey
 
 if TYPE_CHECKING:
     from ntk_core._data.chunks import Hit
@@ -30,7 +30,7 @@ def results(found: Results) -> str:
             *(_rank(journey(hit).get(leg)) for leg in legs),
             _final_rank(row + 1, hit),
             _bar(found.relevance[row], hit.score),
-            _chunk(hit, 220),
+            _chunk(hit, 220, found),
         ]
         for row, hit in enumerate(found[:MAX_ROWS])
     ]
@@ -41,13 +41,20 @@ def results(found: Results) -> str:
 
 def side_by_side(columns: Mapping[str, Results]) -> str:
     depth = min(max(map(len, columns.values()), default=0), MAX_ROWS)
-    rows = [
-        [
-            str(row + 1),
-            *(_chunk(hits[row], 90) if row < len(hits) else "" for hits in columns.values()),
-        ]
-        for row in range(depth)
-    ]
+    unshared = in_one_only(columns)
+
+    def cell(found: Results, row: int) -> str:
+        if row >= len(found):
+            return ""
+        chunk = _chunk(found[row], 90, found)
+        style = f"border-left:3px solid rgb({_AMBER});padding-left:6px"
+        return (
+            f'<div style="{style}">{chunk}{_note(ONLY_HERE)}</div>'
+            if found[row].id in unshared
+            else chunk
+        )
+
+    rows = [[str(row + 1), *(cell(one, row) for one in columns.values())] for row in range(depth)]
     return _page(_table(["rank", *columns], rows))
 
 
@@ -70,10 +77,22 @@ def _note(text: str) -> str:
     return f'<div style="opacity:.65;font-size:.85em">{escape(text)}</div>'
 
 
-def _chunk(hit: Hit, length: int) -> str:
+def _chunk(hit: Hit, length: int, found: Results) -> str:
     computed = {k: v for k, v in (hit.scores or {}).items() if not k.startswith("$")}
     notes = [f"{k} {'null' if v is None else format(v, '.3g')}" for k, v in computed.items()]
-    return escape(excerpt(hit.text, length)) + _note(" · ".join([excerpt(hit.id, 60), *notes[:6]]))
+    text = _marked(hit.text, length, found.is_match or (lambda word: False))
+    return text + _note(" · ".join([excerpt(hit.id, 60), *notes[:6]]))
+
+
+def _marked(text: str, length: int, is_match: Callable[[str], bool]) -> str:
+    """An excerpt that begins shortly before the first word that matched."""
+    words = text.split()
+    first = next((i for i, word in enumerate(words) if is_match(word)), 0)
+    start = max(first - 4, 0) if len(" ".join(words[: first + 1])) > length else 0
+    mark = f'<mark style="color:inherit;background:rgba({_AMBER},.35)">'
+    shown = excerpt(" ".join(words[start:]), length).split()
+    marked = (f"{mark}{escape(w)}</mark>" if is_match(w) else escape(w) for w in shown)
+    return ("… " if start else "") + " ".join(marked)
 
 
 def _rank(rank: float | None) -> str:

@@ -8,7 +8,7 @@ from ntk_core._data.chunks import Hit
 from ntk_core._data.fields import CONTENT
 from ntk_core._data.rows import Row
 from ntk_core._data.times import moment_at
-from ntk_core._filters import EVERYTHING, ID, And, Filter, Range
+from ntk_core._filters import EVERYTHING, ID, And, Filter, Range, passes, reads_text
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
@@ -49,7 +49,7 @@ class Browser:
         hits = yield from self.gate.admit(self.collection, self.layout, rows)
         if self.filter == EVERYTHING:
             return hits
-        return [hit for hit in hits if self.filter.matches(hit.metadata, hit.id)]
+        return [hit for hit in hits if passes(self.filter, hit.metadata, hit)]
 
     def get(self, ids: Sequence[str]) -> Flow[list[Hit]]:
         return (yield from self.checked((yield from wait(self.collection.get, self.layout, ids))))
@@ -58,7 +58,8 @@ class Browser:
         self, *, text: bool, rows: int | None = None, within: Filter = EVERYTHING
     ) -> Flow[list[Hit]]:
         """It may be empty before `finished`."""
-        text = text or not self.gate.is_exact  # the user's own authorizer may judge by the text
+        # The user's own authorizer may judge by the text.
+        text = text or not self.gate.is_exact or reads_text(self.filter)
         page = yield from wait(self._cursor.next_page, text, rows, within)
         return (yield from self.checked(page))
 

@@ -5,21 +5,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ntk_core._data.chain import SCORE, Merge
+from ntk_core._data.chain import SCORE, UNBOOSTED, Merge
 from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import ID, NOTHING
 from ntk_core._flow import Flow, together, unwrap
 from ntk_core._milvus.errors import ChainFailedError
-from ntk_core._query.execute.legs import browser_of, search_leg
-from ntk_core._query.plan.planner import Plan, PlannedLeg, has_words, local_plan, missing_model
-from ntk_core._query.relevance import relevance_of
+from ntk_core._query.execute.groups import Groups
+from ntk_core._query.execute.legs import browser_of, search_leg, warn_of_cap
+from ntk_core._query.plan.planner import (
+    Plan,
+    PlannedLeg,
+    deeper_plan,
+    has_words,
+    local_plan,
+    missing_model,
+)
+from ntk_core._query.relevance import never_rising, relevance_of
 from ntk_core._query.request import ByFields
 from ntk_core._rerank.diversity import most_diverse
 from ntk_core._rerank.fusion import fuse
 from ntk_core._rerank.local import run_stage
 from ntk_core._rerank.table import Table
 from ntk_core._stopwatch import Stopwatch
+
+_RELEVANCE = "$relevance"
+_GROWTH = 8
 
 
 @dataclass(frozen=True)
@@ -30,14 +41,13 @@ class Outcome:
 
 
 def execute(plan: Plan, clock: Stopwatch, *, detailed: bool = False) -> Flow[Outcome]:
-    plan, table = yield from _rank_with_fallback(plan, clock, detailed)
     request = plan.bound.request
     end = request.offset + request.k
+    ranked = _grouped if request.group_by is not None else _ranked
+    plan, table = yield from ranked(plan, clock, detailed)
 
-    is_null = np.isnan(table.computed[SCORE])
-    if is_null.any():
-        table = table.take(np.argsort(is_null, kind="stable"))
-    if plan.candidates is not None and len(table) >= plan.candidates and end > plan.candidates:
+    is_at_the_cap = plan.candidates is not None and len(table) >= plan.candidates
+    if is_at_the_cap and end > len(table) and request.group_by is None:
         warnings.warn(
             f"This page runs past the {plan.candidates} candidates that are ranked, so it is "
             "short. To go further, raise candidates= on every page.",
@@ -49,12 +59,49 @@ def execute(plan: Plan, clock: Stopwatch, *, detailed: bool = False) -> Flow[Out
         is_similarity = not (
             plan.bound.chain or plan.bound.merge or plan.legs[0].leg.mode != "vector"
         )
-        merit = table.computed[SCORE] if is_similarity else np.array(relevance_of(table, plan))
+        merit = table.computed[SCORE]
+        merit = merit if is_similarity else np.array(never_rising(table.computed[_RELEVANCE]))
         table = table.take(most_diverse(vectors, merit, request.lambda_mult, end))
     table = table.take(slice(end))
-    relevance = relevance_of(table, plan)[request.offset :]
+    relevance = never_rising(table.computed.pop(_RELEVANCE))[request.offset :]
+    table.computed.pop(UNBOOSTED, None)
     clock.lap("rerank")
     return Outcome(plan, table.take(slice(request.offset, None)), relevance)
+
+
+def _ranked(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tuple[Plan, Table]]:
+    """All candidates that pass the cutoff, in their final order, with their relevance."""
+    plan, table = yield from _rank_with_fallback(plan, clock, detailed)
+    is_null = np.isnan(table.computed[SCORE])
+    if is_null.any():
+        table = table.take(np.argsort(is_null, kind="stable"))
+    table = table.with_columns({_RELEVANCE: relevance_of(table, plan)})
+    if (least := plan.bound.request.min_relevance) is not None:
+        table = table.take(table.computed[_RELEVANCE] >= least)
+    return plan, table
+
+
+def _grouped(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tuple[Plan, Table]]:
+    """Ranks more and more candidates to fill the page. Earlier picks stay, so pages agree."""
+    request = plan.bound.request
+    assert request.group_by is not None
+    groups, rounds = Groups(request.group_by, request.group_size), []
+    while True:
+        plan, table = yield from _ranked(plan, clock, detailed)
+        rounds.append(table.take(groups.let_in(table.hits)))
+        depth = min((one.search.limit for one in plan.legs), default=1)
+        is_exhausted = len(table) < min(depth, plan.candidates or depth)
+        if is_exhausted or sum(map(len, rounds)) >= request.offset + request.k:
+            break
+        if (deeper := deeper_plan(plan, _GROWTH)) is None:
+            warn_of_cap()
+            break
+        plan = deeper
+    picked = Table.joined(rounds)
+    if len(rounds) > 1:  # a later round may have scored on another scale
+        relevance = np.minimum.accumulate(picked.computed[_RELEVANCE])
+        picked = picked.with_columns({_RELEVANCE: relevance})
+    return plan, picked
 
 
 def _rank_with_fallback(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tuple[Plan, Table]]:

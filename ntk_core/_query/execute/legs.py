@@ -16,6 +16,7 @@ from ntk_core._query.execute.browse import Browser
 from ntk_core._query.plan.planner import PlannedLeg, has_words
 
 _GROWTH = 8
+_VECTOR_NOISE = 1e-6  # equal vectors differ by up to this, with where in a segment they stand
 
 
 def browser_of(leg: Leg, bound: Bound) -> Browser:
@@ -33,8 +34,9 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     unfiltered = bound.gate.subject is not None and leg.permitted == EVERYTHING
     cap = _limits.HITS if unfiltered else abilities.max_hits
     limit = depth if planned.exact else 2 * depth + 16
-    if abilities.exhaustive:  # a few more show whether a tie spans the cut; keywords tie often
-        limit += 1 if leg.mode == "vector" else 8 + depth // 64
+    # A few more show whether a tie spans the cut. Keywords tie often.
+    limit += 1 if leg.mode == "vector" else 8 + depth // 64
+    noise = _VECTOR_NOISE if leg.mode == "vector" else 0
 
     browser = browser_of(leg, bound)
     seen: set[str] = set()
@@ -50,12 +52,12 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
         fresh = [row for row in found if row.id not in seen and row.score >= least]
         seen.update(row.id for row in fresh)
         best += yield from browser.checked(fresh)
-        best = sorted(best, key=lambda hit: (-hit.score, hit.id))[:depth]
+        best = _in_order(best, noise)[:depth]
 
         if len(found) < search.limit or found[-1].score < least:
             return best
         if len(best) == depth:
-            if best[-1].score > found[-1].score or not abilities.exhaustive or limit >= cap:
+            if best[-1].score - found[-1].score > noise or limit >= cap:
                 return best
             # Which of the tied rows came back depends on how they were written. Only those with a
             # lower id can still get in.
@@ -66,11 +68,24 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
         limit *= _GROWTH
 
 
+def _in_order(hits: list[Hit], noise: float) -> list[Hit]:
+    """Scores that differ only by noise are made equal, so that the ids decide."""
+    tied, leader = [], math.inf
+    for hit in sorted(hits, key=lambda hit: -hit.score):
+        leader = leader if leader - hit.score <= noise else hit.score
+        tied.append(hit if hit.score == leader else replace(hit, score=leader))
+    return sorted(tied, key=lambda hit: (-hit.score, hit.id))
+
+
 def _cut_short(hits: list[Hit]) -> list[Hit]:
+    warn_of_cap()
+    return hits
+
+
+def warn_of_cap() -> None:
     warnings.warn(
         "The search reached its cap on candidates and may be short. Give the authorizer a "
         "filter_for, or declare the filtered key in fields=.",
         ShortResultsWarning,
         stacklevel=1,
     )
-    return hits

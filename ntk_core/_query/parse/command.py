@@ -17,6 +17,7 @@ from ntk_core._query.parse.filter import parse_filter
 from ntk_core._query.parse.options import query_text
 from ntk_core._query.request import ByBoth, ByFields, ByKeyword, ByVector, Order, Request
 from ntk_core._rerank.parse import parse_chain
+from ntk_core._rerank.scorers import ToScorer, as_it_is
 
 _LEG_KEYS = ("$vectorize", "$vector", "$lexical")
 _OPTIONS = (
@@ -31,7 +32,7 @@ _OPTIONS = (
 _DEFAULT_DEPTH, _MAX_DEPTH = 50, 100
 
 
-def parse_command(command: Any, rerank: Any) -> Request:
+def parse_command(command: Any, rerank: Any, to_scorer: ToScorer = as_it_is) -> Request:
     known_keys(command, "command key", ("filter", "sort", "options"))
     sort = command.get("sort")
     order, filter = _sort({} if sort is None else sort), parse_filter(command.get("filter"))
@@ -53,7 +54,7 @@ def parse_command(command: Any, rerank: Any) -> Request:
         candidates = depths[isinstance(order, ByKeyword)]
 
     query, column = _text_option(given, "rerankQuery"), _text_option(given, "rerankOn")
-    chain = parse_chain(rerank, query or _sort_text(order))
+    chain = parse_chain(rerank, query or _sort_text(order), to_scorer)
     return Request(
         order,
         limit,

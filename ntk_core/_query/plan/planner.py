@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from ntk_core._data.chain import (
     LEG_COLUMNS,
     Chain,
+    Feedback,
     Limit,
     Map,
     Merge,
     RerankModel,
     Stage,
     XGBoost,
+    steps_of,
 )
 from ntk_core._errors import ChainError
 from ntk_core._filters import And
@@ -63,7 +65,8 @@ def plan(bound: Bound) -> Plan:
         )
 
     pushed = tuple(_with_provider_settings(stage, bound) for stage in pushed)
-    if pushed and pushed[-1].level == "L2" and bound.request.lambda_mult is None:
+    is_cut_at_once = bound.request.lambda_mult is None and bound.request.group_by is None
+    if pushed and pushed[-1].level == "L2" and is_cut_at_once:
         page = Limit(max(bound.request.offset + bound.request.k, 1))  # spares sending the rest
         first = bound.legs[0].layout.first_steps()
         pushed = (*pushed[:-1], Stage("L2", (*first, *pushed[-1].steps, page)))
@@ -81,16 +84,29 @@ def local_plan(bound: Bound, why: str = "") -> Plan:
     diverse = request.lambda_mult is not None
     candidates = candidates_for(request) if bound.chain or bound.merge or diverse else None
     depth = candidates or request.offset + request.k
+    if request.group_by is not None and candidates is None:
+        depth = max(2 * depth + 16, request.candidates or 0)
+    needs_vectors = diverse or any(isinstance(step, Feedback) for step in steps_of(bound.chain))
     if bound.merge and not bound.merge_is_the_callers:
         depth = max(depth, DEFAULT_CANDIDATES)  # fusion is better for seeing past the page
     legs = []
     for leg in bound.legs:
         narrowing = narrow(And(leg.permitted, bound.filter), leg.layout)
-        search = Search(leg.mode, narrowing.filter, leg.depth or depth, vectors=diverse)
+        search = Search(leg.mode, narrowing.filter, leg.depth or depth, vectors=needs_vectors)
         legs.append(PlannedLeg(leg, search, narrowing.exact and bound.gate.is_exact))
     if bound.merge_is_the_callers:  # as on a server, the chain sees all that the legs found
         candidates = sum(one.search.limit for one in legs)
     return Plan(bound, tuple(legs), candidates, None, bound.chain, why, why)
+
+
+def deeper_plan(last: Plan, factor: int) -> Plan | None:
+    """The same search over more candidates. None if the engine gives no more."""
+    bound, cap = last.bound, min(one.leg.layout.abilities.max_hits for one in last.legs)
+    if (depth := max(one.search.limit for one in last.legs)) >= cap:
+        return None
+    request = replace(bound.request, candidates=min(factor * depth, cap))
+    legs = tuple(replace(leg, depth=None) for leg in bound.legs)
+    return plan(replace(bound, request=request, legs=legs))
 
 
 def missing_model(bound: Bound, stages: Chain) -> str | None:
@@ -104,7 +120,9 @@ def missing_model(bound: Bound, stages: Chain) -> str | None:
 
 def has_words(leg: Leg) -> bool:
     """A blank keyword query finds nothing, and some servers refuse it."""
-    return leg.mode != "keyword" or bool(re.search(r"[^\W_]", str(leg.query)))
+    if isinstance(leg.query, str) and leg.mode == "keyword":
+        return bool(re.search(r"[^\W_]", leg.query))
+    return leg.mode != "keyword" or len(leg.query) > 0
 
 
 def _barrier(local: Plan) -> str:

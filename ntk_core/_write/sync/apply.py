@@ -68,7 +68,7 @@ def _marked(row: Row, interim: int) -> Row:
 def _update(journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:
     changes = journal.collection.changes_for_writing(rows)
     records = [record_under(changes, row, layout.version) for row in rows]
-    update_surviving(journal, layout, records, metadata=True)
+    update_surviving(journal, layout, records, "permissions")
 
 
 def pass_on(

@@ -148,7 +148,7 @@ def _with_ids(given: Iterable[Chunk], old: Sequence[Row]) -> list[Chunk]:
     """A chunk with no id of its own keeps that of the stored chunk with its text."""
     chunks = list(given)
     taken, free = {str(chunk.id) for chunk in chunks}, dict[str, list[str]]()
-    for row in sorted(old, key=lambda row: row.id, reverse=True):
+    for row in sorted(old, key=lambda row: (row.origin.place, row.id), reverse=True):
         if row.id not in taken:
             free.setdefault(row.origin.text, []).append(row.id)
 
@@ -180,11 +180,16 @@ def _planned(
     if before.keys() != {row.id for row in rows}:
         return Planned("updated", stubs, is_held=held)
     pairs = [(row, before[row.id]) for row in rows]
+    places = [was.origin.place for _, was in pairs]
+    if all(places) and places != sorted(places):
+        return Planned("updated", stubs, is_held=held)
     if not all(are_alike(*(policy.permissions_in(r.metadata) for r in pair)) for pair in pairs):
         return Planned("permissions_changed", stubs, is_held=held)
     # Saying the same again still counts: it ends a widening by hand.
     is_stale = any(
-        was.origin.interim or in_force(row, changes.on(row)) != in_force(was, changes.on(was))
+        was.origin.interim
+        or not was.origin.place
+        or in_force(row, changes.on(row)) != in_force(was, changes.on(was))
         for row, was in pairs
     )
     return Planned("unchanged", stubs, needs_writing=is_stale, is_held=held)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ntk_core._access.decide import Stored, decide
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Chunk, Provenance
-from ntk_core._data.metadata import lookup
+from ntk_core._data.metadata import lookup, splits
 from ntk_core._data.names import ACL_KEYS
 from ntk_core._data.records import INEXACT
 from ntk_core._data.rows import Row, source_digest, source_name
@@ -52,6 +53,7 @@ class Stub(NamedTuple):
     """A hash of its other metadata, and its attachment."""
     permissions: dict[str, Any]
     provenance: Provenance
+    place: int
 
 
 @dataclass
@@ -63,6 +65,8 @@ class Entry:
     is_in_input: bool = False
     needs_a_look: bool = False
     matched: set[str] = field(default_factory=set)
+    last_place: int = 0
+    """Of the stored chunk that the input matched last."""
 
     @property
     def is_plainly_unchanged(self) -> bool:
@@ -88,7 +92,10 @@ class Survey:
             row.owner is None
             and bool(row.origin.source)
             and source_digest(source, None) == row.origin.source
-            and self._where.matches(row.metadata, row.id)
+            and (
+                self._where.matches(row.metadata, row.id)
+                or self._where.matches({**row.metadata, **(row.origin.overwritten or {})}, row.id)
+            )
         )
 
     def read_store(self) -> None:
@@ -107,13 +114,16 @@ class Survey:
                 permissions = shared.setdefault(repr(permissions), permissions)
                 entry.stubs.append(stub_of(row, permissions, self._writer))
                 entry.needs_a_look |= row.origin.interim > 0 or bool(self.changes.on(row))
+        for entry in self.entries.values():
+            entry.stubs.sort(key=attrgetter("place"))
 
     def _as_indexed(self) -> Filter:
         """`where` goes by what ingest said, and the index by what is in force."""
-        keys = {leaf.key for leaf in self._where.leaves()}.intersection(self._writer.policy.keys)
-        if not (keys and self.changes):
-            return self._where
-        return Or(self._where, In(INEXACT, keys)) if keys.isdisjoint(ACL_KEYS) else EVERYTHING
+        keys = {leaf.key for leaf in self._where.leaves()}
+        if self.changes and not keys.isdisjoint(ACL_KEYS):
+            return EVERYTHING
+        heads = {head for key in keys for head, _ in splits(key)}
+        return Or(self._where, In(INEXACT, keys | heads))
 
     def read_input(self, items: Iterable[Chunk | Unsplit], bar: Any) -> None:
         with wrap_errors(ChunkError, "Reading the documents"):
@@ -139,6 +149,8 @@ class Survey:
                 if is_same and (chunk.id is None or stub.id == row.id) and self._keeps(draft, stub):
                     stubs.remove(stub)
                     entry.matched.add(stub.id)
+                    entry.needs_a_look |= stub.place <= entry.last_place
+                    entry.last_place = stub.place
                     break
             else:
                 entry.needs_a_look = True
@@ -204,7 +216,9 @@ class Survey:
 
 def stub_of(row: Row, permissions: dict[str, Any], writer: Writer) -> Stub:
     origin, rest = row.origin, _rest_of(row, writer)
-    return Stub(row.id, origin.text, origin.embedded, rest, permissions, origin.provenance)
+    return Stub(
+        row.id, origin.text, origin.embedded, rest, permissions, origin.provenance, origin.place
+    )
 
 
 def _rest_of(row: Row, writer: Writer) -> int:
