@@ -3,13 +3,20 @@ BIN := .venv/bin
 # NLTK, which LlamaIndex uses, refuses data files that are hard links.
 INSTALL := $(BIN)/uv pip install -q --link-mode=copy -p $(BIN)/python -c constraints.txt
 
-.PHONY: demo test lint bench soak mutation cassettes crosscheck check-package constraints
+.PHONY: demo test test-server docs lint bench soak mutation cassettes crosscheck check-package constraints
 
 demo: .venv/.ready
 	@$(BIN)/python examples/demo.py
 
 test: .venv/.ready
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-server: .venv/.ready build/milvus/.ready
+	tests/real_server/isolated.sh $(BIN)/python -m tests.real_server $(ARGS)
+
+docs: .venv/.ready
+	$(INSTALL) --group docs
+	$(BIN)/mkdocs build --strict -q
 
 lint: .venv/.ready
 	$(BIN)/ruff check
@@ -49,4 +56,9 @@ constraints: .venv/.ready
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q --disable-pip-version-check -c constraints.txt uv
 	$(INSTALL) -e ".[all]" --group dev
+	@touch $@
+
+build/milvus/.ready: | .venv/.ready
+	$(BIN)/uv venv -q --clear -p $(BIN)/python build/milvus
+	$(BIN)/uv pip install -q -p build/milvus/bin/python milvus==2.3.5
 	@touch $@

@@ -1,14 +1,20 @@
 """Permission-aware retrieval on Milvus, for LangChain."""
 
+from typing import TYPE_CHECKING, Any
+
 from ntk_core.adapter import needs_extra
 
 with needs_extra("langchain"):
     from langchain_ntk._docstore import CheckedDocStore
     from langchain_ntk._embeddings import LocalEmbeddings
+    from langchain_ntk._messages import arecheck_messages, recheck_messages
     from langchain_ntk._retriever import NTKRetriever
     from langchain_ntk._self_query import NTKTranslator
     from langchain_ntk._store import NTKVectorStore
     from langchain_ntk._tool import create_retriever_tool
+
+if TYPE_CHECKING:
+    from langchain_ntk._middleware import RecheckHistory
 
 __all__ = [
     "CheckedDocStore",
@@ -16,5 +22,17 @@ __all__ = [
     "NTKRetriever",
     "NTKTranslator",
     "NTKVectorStore",
+    "RecheckHistory",
+    "arecheck_messages",
     "create_retriever_tool",
+    "recheck_messages",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Only `RecheckHistory` needs the `langchain` package, so it is imported on demand."""
+    if name != "RecheckHistory":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    with needs_extra("agents"):
+        from langchain_ntk._middleware import RecheckHistory
+    return RecheckHistory

@@ -6,21 +6,33 @@ from typing import Any, TypeAlias
 from uuid import UUID
 
 from langchain_core.documents import Document
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import RunnableConfig, ensure_config
 from langchain_core.vectorstores import VectorStore, VectorStoreRetriever
 from pydantic import Field
 from typing_extensions import Self, Unpack
 
 from langchain_ntk._batch import Configs, batch
 from langchain_ntk._binding import Retriever, bound_with, guarded
+from langchain_ntk._context import context_alone, context_subject
 from langchain_ntk._documents import SearchType, documents_of, options_for
-from ntk_core import MissingSubjectError, OptionError, Rerank, SearchMode, Store, Subject, Where
+from ntk_core import (
+    Hit,
+    MissingSubjectError,
+    OptionError,
+    Rerank,
+    SearchMode,
+    Store,
+    Subject,
+    Where,
+)
 from ntk_core.adapter import (
     Flow,
     SearchOptions,
     arguments,
     arun,
+    audited,
     check_option_names,
+    is_a_view,
     layered,
     run,
     search,
@@ -42,6 +54,7 @@ class NTKRetriever(VectorStoreRetriever):
 
     Options come from the constructor, then `config["configurable"]` (subject, rerank and filter),
     then the call's keywords. Later ones win, except that filters add up and subjects must agree.
+    If none of them has a subject, a call in a LangGraph node takes that of the graph's `context=`.
 
     Args:
         vectorstore: The store, or a view of it.
@@ -136,14 +149,14 @@ class NTKRetriever(VectorStoreRetriever):
             The documents, best first, without their permissions.
 
         Raises:
-            MissingSubjectError: There is no subject. An outer run's is never used.
+            MissingSubjectError: There is no subject, and none in a LangGraph node's context.
             SubjectConflictError: There are two that differ.
 
         Example:
             >>> retriever.invoke("pay", {"configurable": {"subject": bob}})
         """
         keywords = arguments(locals(), "input", "config")
-        return super().invoke(input, config, _handed=config or {}, **keywords)
+        return super().invoke(input, config, _handed=_as_handed(config), **keywords)
 
     async def ainvoke(
         self,
@@ -158,7 +171,7 @@ class NTKRetriever(VectorStoreRetriever):
     ) -> list[Document]:
         """The async form of `invoke`, with the same arguments, result and errors."""
         keywords = arguments(locals(), "input", "config")
-        return await super().ainvoke(input, config, _handed=config or {}, **keywords)
+        return await super().ainvoke(input, config, _handed=_as_handed(config), **keywords)
 
     def batch(
         self,
@@ -269,7 +282,7 @@ class NTKRetriever(VectorStoreRetriever):
         given.pop("run_id", None)
         return batch(
             self,
-            lambda query, handed: self._retrieve(query, handed, **given),
+            lambda query, handed: self._retrieve(query, _as_handed(handed), **given),
             queries,
             config,
             return_exceptions=return_exceptions,
@@ -282,18 +295,37 @@ class NTKRetriever(VectorStoreRetriever):
         query: str,
         _handed: RunnableConfig | None = None,
         verbose: bool = False,
+        _hits: list[Hit] | None = None,
         **kwargs: Any,
     ) -> Flow[list[Document]]:
-        check_option_names(kwargs, "fetch_k")
-        configurable = (_handed or {}).get("configurable") or {}
+        """A tool passes `_hits` to have them too."""
+        store = self.vectorstore
+        results = yield from audited(
+            store, lambda: search(store, query, self._options(_handed or {}, kwargs))
+        )
+        if _hits is not None:
+            _hits += results.hits
+        return documents_of(results, self.score_key)
+
+    def _options(self, config: RunnableConfig, keywords: Mapping[str, Any]) -> dict[str, Any]:
+        check_option_names(keywords, "fetch_k")
+        configurable = config.get("configurable") or {}
         from_config = {name: configurable.get(name) for name in ("subject", "rerank", "filter")}
         made = {}
         if self.subject_from:
             if not isinstance(from_config["subject"], Subject):
                 del from_config["subject"]  # it is JSON, for subject_from to read
             with wrap_errors(MissingSubjectError, "subject_from"):
-                made["subject"] = self.subject_from(_handed or {})
-        options = options_for(
-            self.search_type, layered(self.search_kwargs, from_config, made, kwargs)
-        )
-        return documents_of((yield from search(self.vectorstore, query, options)), self.score_key)
+                made["subject"] = self.subject_from(config)
+        options = layered(self.search_kwargs, from_config, made, keywords)
+        if options["subject"] is None and not is_a_view(self.vectorstore):
+            options["subject"] = context_subject(config)
+        return options_for(self.search_type, options)
+
+
+def _as_handed(config: RunnableConfig | None) -> RunnableConfig:
+    """A node that calls with no config at all means its graph's context.
+
+    A wrapper that drops its caller's config passes one of its own, and so gets no subject.
+    """
+    return context_alone(ensure_config()) if config is None else config

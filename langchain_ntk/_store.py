@@ -18,8 +18,20 @@ from langchain_ntk._documents import (
 )
 from langchain_ntk._retriever import NTKRetriever, SubjectFrom
 from langchain_ntk._splitting import Splitter, to_be_split
-from ntk_core import Chunk, OptionError, Rerank, SearchMode, Store, Subject, SyncReport, Where
+from ntk_core import (
+    TLS,
+    Chunk,
+    OptionError,
+    Rerank,
+    SearchMode,
+    ServerOptions,
+    Store,
+    Subject,
+    SyncReport,
+    Where,
+)
 from ntk_core.adapter import (
+    DEFAULT_EF,
     AuditHook,
     Checks,
     Consistency,
@@ -70,6 +82,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         uri: Uri | None = None,
         token: str | None = None,
         db_name: str | None = None,
+        tls: TLS | None = None,
         client: Any = None,
         collection_name: str = "documents",
         timeout: float | None = None,
@@ -78,6 +91,8 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         permissions_from: PermissionsFrom | None = None,
         source_key: str | None = None,
         audit: AuditHook | None = None,
+        audit_permissions: bool = False,
+        actor: str | None = None,
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
@@ -85,8 +100,9 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",
-        ef: int = 100,
+        ef: int = DEFAULT_EF,
         search_params: Mapping[str, Any] | None = None,
+        server: ServerOptions | None = None,
         **unknown: Never,
     ) -> None:
         given = arguments(locals())
@@ -140,6 +156,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """Store documents, replacing any with the same ids. They can be found when this returns.
@@ -149,6 +166,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             ids: One for each, in place of the documents' own.
             subject: Makes them this subject's private uploads, as a view does.
             batch_size: Ignored. LangChain's `index()` sends it.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             Their ids.
@@ -160,7 +178,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         Example:
             >>> store.add_documents([Document("Pay day", metadata={"allowed_groups": "*"})])
         """
-        return self.add(self._with_ids(documents, ids, unknown), subject=subject)
+        return self.add(self._with_ids(documents, ids, unknown), subject=subject, actor=actor)
 
     async def aadd_documents(
         self,
@@ -169,10 +187,13 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """The async form of `add_documents`, with the same arguments, result and errors."""
-        return await self.aadd(self._with_ids(documents, ids, unknown), subject=subject)
+        return await self.aadd(
+            self._with_ids(documents, ids, unknown), subject=subject, actor=actor
+        )
 
     def add_texts(
         self,
@@ -182,6 +203,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         ids: Ids | None = None,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """Store texts, as `add_documents` stores documents, with the same result and errors.
@@ -192,8 +214,11 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             ids: One for each. Without them, each gets a new one.
             subject: Makes them this subject's private uploads, as a view does.
             batch_size: Ignored.
+            actor: Who is doing this, for the audit event.
         """
-        return self.add(_as_chunks(texts, None, metadatas, ids, unknown), subject=subject)
+        return self.add(
+            _as_chunks(texts, None, metadatas, ids, unknown), subject=subject, actor=actor
+        )
 
     async def aadd_texts(
         self,
@@ -203,10 +228,13 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         ids: Ids | None = None,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """The async form of `add_texts`, with the same arguments, result and errors."""
-        return await self.aadd(_as_chunks(texts, None, metadatas, ids, unknown), subject=subject)
+        return await self.aadd(
+            _as_chunks(texts, None, metadatas, ids, unknown), subject=subject, actor=actor
+        )
 
     def add_embeddings(
         self,
@@ -217,10 +245,13 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         ids: Ids | None = None,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """Store texts as `add_texts` does, with the `embeddings` that you have for them."""
-        return self.add(_as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject)
+        return self.add(
+            _as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject, actor=actor
+        )
 
     async def aadd_embeddings(
         self,
@@ -231,11 +262,12 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         ids: Ids | None = None,
         subject: Subject | None = None,
         batch_size: int | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """The async form of `add_embeddings`, with the same arguments, result and errors."""
         return await self.aadd(
-            _as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject
+            _as_chunks(texts, embeddings, metadatas, ids, unknown), subject=subject, actor=actor
         )
 
     def sync(
@@ -247,6 +279,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         splitter: Splitter | None = None,
+        actor: str | None = None,
     ) -> SyncReport:
         """Make the store match these documents. Only new text is embedded.
 
@@ -260,6 +293,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             folders: As for `set_folders`. Given here, they change in step with the documents.
             dry_run: Only report what would happen.
             splitter: Any text splitter. Each chunk keeps all of its document's metadata.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             The sources, by what became of them, and how many strings were embedded.
@@ -269,7 +303,12 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         """
         items = to_be_split(documents, splitter)
         return super().sync(
-            items, delete_missing=delete_missing, where=where, folders=folders, dry_run=dry_run
+            items,
+            delete_missing=delete_missing,
+            where=where,
+            folders=folders,
+            dry_run=dry_run,
+            actor=actor,
         )
 
     async def async_sync(
@@ -281,11 +320,17 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         splitter: Splitter | None = None,
+        actor: str | None = None,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
         items = to_be_split(documents, splitter)
         return await super().async_sync(
-            items, delete_missing=delete_missing, where=where, folders=folders, dry_run=dry_run
+            items,
+            delete_missing=delete_missing,
+            where=where,
+            folders=folders,
+            dry_run=dry_run,
+            actor=actor,
         )
 
     def delete(
@@ -294,6 +339,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         filter: Where | None = None,
         subject: Subject | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> bool:
         """Delete chunks by id, by filter, or where both hold. Unknown ids are ignored.
@@ -302,6 +348,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             ids: One id or several.
             filter: A condition on metadata.
             subject: Deletes only this subject's uploads, as a view does.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             True, which is what LangChain's `index()` looks for.
@@ -312,7 +359,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             ForbiddenError: A subject asked to delete a shared chunk.
         """
         check_keywords(unknown, "option", ("filter", "subject"))
-        super().delete(ids, filter=filter, subject=subject)
+        super().delete(ids, filter=filter, subject=subject, actor=actor)
         return True
 
     async def adelete(
@@ -321,11 +368,12 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         *,
         filter: Where | None = None,
         subject: Subject | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> bool:
         """The async form of `delete`, with the same arguments, result and errors."""
         check_keywords(unknown, "option", ("filter", "subject"))
-        await super().adelete(ids, filter=filter, subject=subject)
+        await super().adelete(ids, filter=filter, subject=subject, actor=actor)
         return True
 
     @classmethod

@@ -1,32 +1,41 @@
 """An embedding model that needs no API key, and any of LlamaIndex's as an `Embedder`."""
 
 import asyncio
+from typing import Any
 
 from llama_index.core import Settings
 from llama_index.core.base.embeddings.base import BaseEmbedding
 
 from ntk_core import Embedder, OptionError
-from ntk_core.adapter import MODEL, embed_locally
+from ntk_core.adapter import MODEL, as_embedder, embed_locally
 
 
 class LocalEmbedding(BaseEmbedding):
-    """all-MiniLM-L6-v2 on the CPU. Needs the `local` extra; the first use downloads the model."""
+    """An embedding model on the CPU. It needs the `local` extra, and its first use downloads it.
+
+    Args:
+        model_name: Any model that fastembed lists. The default, all-MiniLM-L6-v2, knows only
+            English, and ignores what comes after a text's first 256 tokens (about 200 words).
+    """
 
     model_name: str = MODEL
     embed_batch_size: int = 256
+
+    def __init__(self, model_name: str = MODEL, **options: Any) -> None:
+        super().__init__(model_name=model_name, **options)
 
     @classmethod
     def class_name(cls) -> str:
         return "LocalEmbedding"
 
     def _get_text_embeddings(self, texts: list[str]) -> list[list[float]]:
-        return embed_locally(texts)
+        return embed_locally(texts, self.model_name)
 
     async def _aget_text_embeddings(self, texts: list[str]) -> list[list[float]]:
-        return await asyncio.to_thread(embed_locally, texts)
+        return await asyncio.to_thread(self._get_text_embeddings, texts)
 
     def _get_text_embedding(self, text: str) -> list[float]:
-        return embed_locally([text])[0]
+        return embed_locally([text], self.model_name)[0]
 
     async def _aget_text_embedding(self, text: str) -> list[float]:
         return await asyncio.to_thread(self._get_text_embedding, text)
@@ -43,16 +52,13 @@ def embedder_for(given: BaseEmbedding | None) -> Embedder:
     if given is not None and not isinstance(given, BaseEmbedding):
         raise OptionError("embed_model must be a LlamaIndex embedding model.")
 
-    def model() -> BaseEmbedding:
-        return Settings.embed_model if given is None else given
+    def model() -> Any:
+        return as_embedder(Settings.embed_model)
 
-    def name() -> str | None:
-        return None if model().model_name == "unknown" else model().model_name
-
-    return Embedder(
-        lambda text: model().get_query_embedding(text),
-        lambda texts: model().get_text_embedding_batch(texts),
-        lambda text: model().aget_query_embedding(text),
-        lambda texts: model().aget_text_embedding_batch(texts),
-        name if given is None else name(),
+    return as_embedder(given) or Embedder(
+        lambda text: model().query(text),
+        lambda texts: model().texts(texts),
+        lambda text: model().aquery(text),
+        lambda texts: model().atexts(texts),
+        lambda: model().name,
     )

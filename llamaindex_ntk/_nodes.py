@@ -69,6 +69,12 @@ def to_chunk(node: Any, store: Any, *, embeds_metadata: bool = False) -> Chunk:
     return Chunk(node.node_id, _text(node), metadata, vector, outline, provenance, embed_as)
 
 
+def as_written(node: BaseNode) -> Chunk:
+    """A node that is kept elsewhere, to be checked and not stored."""
+    source = {SOURCE_KEY: node.ref_doc_id} if node.ref_doc_id else {}
+    return Chunk(node.node_id, _text(node), {**node.metadata, **source}, None, _outline(node))
+
+
 def _outline(node: Any) -> dict[str, Any]:
     name = next((name for name, kind in _CLASSES.items() if isinstance(node, kind)), None)
     if name is None:

@@ -14,12 +14,14 @@ from llamaindex_ntk._embedding import embedder_for
 from llamaindex_ntk._filters import Filters, to_filter
 from llamaindex_ntk._nodes import to_node
 from llamaindex_ntk._store import NTKVectorStore
-from ntk_core import OptionError, Rerank, SearchMode, Subject
+from ntk_core import Hit, OptionError, Rerank, SearchMode, Subject
 from ntk_core.adapter import (
     Flow,
     SearchOptions,
     arguments,
     arun,
+    at_once,
+    audited,
     check_option_names,
     embed_query,
     layered,
@@ -187,11 +189,16 @@ class NTKRetriever(BaseRetriever):
 
         def announce() -> list[list[NodeWithScore]]:
             pairs = zip(bundles, answers, strict=True)
-            return [BaseRetriever.retrieve(self, b.with_search(_known(a))) for b, a in pairs]
+            return [BaseRetriever.retrieve(self, b.with_search(at_once(a))) for b, a in pairs]
 
         return (yield from wait(announce))
 
     def _nodes_for(
+        self, bundle: QueryBundle, given: Mapping[str, Any]
+    ) -> Flow[list[NodeWithScore]]:
+        return audited(self._store, lambda: self._search_for(bundle, given))
+
+    def _search_for(
         self, bundle: QueryBundle, given: Mapping[str, Any]
     ) -> Flow[list[NodeWithScore]]:
         options, store = _layered(self._options, **given), self._store
@@ -203,6 +210,7 @@ class NTKRetriever(BaseRetriever):
                 ]
                 options["vector"] = sum(map(unwrap, (yield from together(each))))
         results = yield from search(store, bundle.query_str, options)
+        vars(bundle).get("hits", []).extend(results.hits)
         pairs = zip(results.hits, results.relevance, strict=True)
         return [NodeWithScore(node=to_node(hit, store), score=score) for hit, score in pairs]
 
@@ -219,12 +227,16 @@ def _layered(
     return layered(below, {"k": similarity_top_k, "filter": to_filter(filters)}, ours)
 
 
+def noting(query: str, hits: list[Hit]) -> QueryBundle:
+    """A query whose search also puts its hits in a list, for a tool."""
+    bundle = _bundle(query)
+    vars(bundle)["hits"] = hits
+    return bundle
+
+
 def _bundle(query: Query) -> _Bundle:
+    if isinstance(query, _Bundle) and "hits" in vars(query):
+        return query
     if not isinstance(query, QueryBundle):
         return _Bundle(query_text(query))
     return _Bundle(query.query_str, query.image_path, query.custom_embedding_strs, query.embedding)
-
-
-def _known(answer: list[NodeWithScore] | Exception) -> Flow[list[NodeWithScore]]:
-    yield from ()
-    return unwrap(answer)

@@ -17,8 +17,9 @@ from llamaindex_ntk._filters import Filters, to_filter
 from llamaindex_ntk._nodes import to_chunk, to_node
 from llamaindex_ntk._queries import QueryOptions, find_arguments, to_scorer
 from llamaindex_ntk._transforming import to_be_transformed
-from ntk_core import Rerank, Results, SearchMode, Store, Subject, SyncReport
+from ntk_core import TLS, Rerank, Results, SearchMode, ServerOptions, Store, Subject, SyncReport
 from ntk_core.adapter import (
+    DEFAULT_EF,
     SOURCE_KEY,
     AuditHook,
     Checks,
@@ -66,6 +67,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         uri: Uri | None = None,
         token: str | None = None,
         db_name: str | None = None,
+        tls: TLS | None = None,
         client: Any = None,
         collection_name: str = "documents",
         timeout: float | None = None,
@@ -74,6 +76,8 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         permissions_from: PermissionsFrom | None = None,
         source_key: str | None = None,
         audit: AuditHook | None = None,
+        audit_permissions: bool = False,
+        actor: str | None = None,
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
@@ -81,8 +85,9 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",
-        ef: int = 100,
+        ef: int = DEFAULT_EF,
         search_params: Mapping[str, Any] | None = None,
+        server: ServerOptions | None = None,
         **unknown: Never,
     ) -> None:
         options = arguments(locals(), "embed_model")
@@ -106,6 +111,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         *,
         subject: Subject | None = None,
         show_progress: bool = False,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """Store nodes, replacing those with the same ids and older versions of their documents.
@@ -114,6 +120,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             nodes: A list is checked whole before any of it is stored. An iterator streams.
             subject: Makes them this subject's private uploads, as a view does.
             show_progress: Ignored. An index passes its own keywords on to here.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             Their ids.
@@ -124,7 +131,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             NTKError: After any failure, `.stored` has the ids that were stored.
         """
         check_keywords(unknown, "option", ("subject",))
-        return Store.add(self, nodes, subject=subject)
+        return Store.add(self, nodes, subject=subject, actor=actor)
 
     async def async_add(
         self,
@@ -132,11 +139,12 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         *,
         subject: Subject | None = None,
         show_progress: bool = False,
+        actor: str | None = None,
         **unknown: Never,
     ) -> list[str]:
         """The async form of `add`, with the same arguments, result and errors."""
         check_keywords(unknown, "option", ("subject",))
-        return await self.aadd(nodes, subject=subject)
+        return await self.aadd(nodes, subject=subject, actor=actor)
 
     def sync(
         self,
@@ -147,6 +155,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         transformations: Sequence[TransformComponent] | None = None,
+        actor: str | None = None,
     ) -> SyncReport:
         """Make the store match these documents. Only new text is embedded.
 
@@ -162,6 +171,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             transformations: `Settings.transformations` by default. They run on each new or edited
                 document apart, with its permissions taken out. An embedding model among them is
                 used in place of the store's.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             The sources, by what became of them, and how many strings were embedded.
@@ -177,6 +187,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             where=to_filter(where),
             folders=folders,
             dry_run=dry_run,
+            actor=actor,
         )
 
     async def async_sync(
@@ -188,6 +199,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
         transformations: Sequence[TransformComponent] | None = None,
+        actor: str | None = None,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
         store, items = to_be_transformed(self, documents, transformations)
@@ -198,27 +210,45 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             where=to_filter(where),
             folders=folders,
             dry_run=dry_run,
+            actor=actor,
         )
 
-    def delete(self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never) -> None:
+    def delete(
+        self,
+        ref_doc_id: str,
+        *,
+        subject: Subject | None = None,
+        actor: str | None = None,
+        **unknown: Never,
+    ) -> None:
         """Delete all nodes of a source document. An unknown id is ignored.
 
         Args:
             ref_doc_id: The document's id.
             subject: Deletes this subject's upload of that id, as a view does.
+            actor: Who is doing this, for the audit event.
 
         Raises:
             ForbiddenError: Several tenants have such a document, or it is not the caller's.
         """
         check_keywords(unknown, "option", ("subject",))
-        self._writing_as(subject).replace_source(chunk_id(ref_doc_id), [], key=SOURCE_KEY)
+        self._writing_as(subject).replace_source(
+            chunk_id(ref_doc_id), [], key=SOURCE_KEY, actor=actor
+        )
 
     async def adelete(
-        self, ref_doc_id: str, *, subject: Subject | None = None, **unknown: Never
+        self,
+        ref_doc_id: str,
+        *,
+        subject: Subject | None = None,
+        actor: str | None = None,
+        **unknown: Never,
     ) -> None:
         """The async form of `delete`, with the same arguments, result and errors."""
         check_keywords(unknown, "option", ("subject",))
-        await self._writing_as(subject).areplace_source(chunk_id(ref_doc_id), [], key=SOURCE_KEY)
+        await self._writing_as(subject).areplace_source(
+            chunk_id(ref_doc_id), [], key=SOURCE_KEY, actor=actor
+        )
 
     def delete_nodes(
         self,
@@ -226,6 +256,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         filters: Filters | None = None,
         *,
         subject: Subject | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> None:
         """Delete nodes by id, by filter, or where both hold. Unknown ids are ignored.
@@ -234,6 +265,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             node_ids: One id or several.
             filters: `MetadataFilters`, or one of ntk's own.
             subject: Deletes only this subject's uploads, as a view does.
+            actor: Who is doing this, for the audit event.
 
         Raises:
             OptionError: Neither ids nor a filter is given.
@@ -241,7 +273,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
             ForbiddenError: A subject asked to delete a shared node.
         """
         check_keywords(unknown, "option", ("subject",))
-        Store.delete(self, node_ids, filter=to_filter(filters), subject=subject)
+        Store.delete(self, node_ids, filter=to_filter(filters), subject=subject, actor=actor)
 
     async def adelete_nodes(
         self,
@@ -249,19 +281,20 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         filters: Filters | None = None,
         *,
         subject: Subject | None = None,
+        actor: str | None = None,
         **unknown: Never,
     ) -> None:
         """The async form of `delete_nodes`, with the same arguments, result and errors."""
         check_keywords(unknown, "option", ("subject",))
-        await Store.adelete(self, node_ids, filter=to_filter(filters), subject=subject)
+        await Store.adelete(self, node_ids, filter=to_filter(filters), subject=subject, actor=actor)
 
-    def clear(self) -> None:
+    def clear(self, *, actor: str | None = None) -> None:
         """Delete every node. On a subject's view: every node that the subject uploaded."""
-        Store.clear(self)
+        Store.clear(self, actor=actor)
 
-    async def aclear(self) -> None:
+    async def aclear(self, *, actor: str | None = None) -> None:
         """The async form of `clear`, with the same arguments, result and errors."""
-        await Store.aclear(self)
+        await Store.aclear(self, actor=actor)
 
     def get_nodes(
         self,

@@ -9,7 +9,8 @@ from ntk_core._access.authorizers import (
 )
 from ntk_core._access.combined import AllOf, AnyOf
 from ntk_core._access.opa import OPAAuthorizer
-from ntk_core._access.subject import Subject
+from ntk_core._access.readers import Readers
+from ntk_core._access.subject import Audience, Subject
 from ntk_core._access.traits import AuthorizerTraits
 from ntk_core._access.why import Verdict
 from ntk_core._data.chunks import Chunk, Hit
@@ -23,6 +24,7 @@ from ntk_core._errors import (
     EmbeddingError,
     FilterError,
     ForbiddenError,
+    HistoryError,
     InputError,
     InsignificantGainWarning,
     InvalidPermissionsError,
@@ -42,6 +44,8 @@ from ntk_core._errors import (
     UnknownColumnError,
 )
 from ntk_core._filters import And, Contains, Exists, Filter, In, Not, Or, Range, Where
+from ntk_core._milvus.server_options import TLS, ServerOptions
+from ntk_core._query.display.sources import SourceList
 from ntk_core._query.explanation import Explanation
 from ntk_core._query.request import SearchMode
 from ntk_core._query.results import Comparison, Results
@@ -60,9 +64,11 @@ from ntk_core._write.sync.report import SyncReport
 __version__ = "0.2.0"
 
 __all__ = [
+    "TLS",
     "AllOf",
     "And",
     "AnyOf",
+    "Audience",
     "AuditError",
     "AuditEvent",
     "Authorizer",
@@ -83,6 +89,7 @@ __all__ = [
     "ForbiddenError",
     "FunctionAuthorizer",
     "HTTPReranker",
+    "HistoryError",
     "Hit",
     "In",
     "InputError",
@@ -106,12 +113,15 @@ __all__ = [
     "PermissionedRetriever",
     "Range",
     "RankFusion",
+    "Readers",
     "Recipe",
     "Rerank",
     "Results",
     "SearchMode",
+    "ServerOptions",
     "ShortResultsWarning",
     "SortError",
+    "SourceList",
     "Store",
     "Subject",
     "SubjectConflictError",

@@ -17,6 +17,7 @@ NTKError
         SortError                   SORT_CLAUSE_INVALID
         MissingHybridValueError     MISSING_HYBRID_SORT_VALUE
         LimitError                  LIMIT_EXCEEDED
+        HistoryError                HISTORY_INVALID
     AuthorizerError                 AUTHORIZER_FAILED
     AuditError                      AUDIT_FAILED
     EmbeddingError                  EMBEDDING_FAILED
@@ -143,6 +144,12 @@ class LimitError(InputError):
     """An input is past one of the limits that the manual lists."""
 
     code = "LIMIT_EXCEEDED"
+
+
+class HistoryError(InputError):
+    """A conversation holds a message that cannot be checked, so the turn was stopped."""
+
+    code = "HISTORY_INVALID"
 
 
 class AuthorizerError(NTKError):

@@ -13,12 +13,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import Context, copy_context
 from dataclasses import dataclass, replace
+from functools import cache
 from operator import length_hint
 from typing import Any, TypeAlias, TypeVar
 
 T = TypeVar("T")
 INTERRUPTIONS = (KeyboardInterrupt, asyncio.CancelledError)
 _THREADS = 8
+_ASYNC_THREADS = 256  # made as needed. Writes wait for locks, and must not keep reads out
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,12 @@ def wait(
 ) -> Flow[T]:
     [outcome] = yield [Wait(blocking, native, args, pool)]
     return unwrap(outcome)  # type: ignore[no-any-return]
+
+
+def at_once(outcome: T | Exception) -> Flow[T]:
+    """A flow that waits for nothing."""
+    yield from ()
+    return unwrap(outcome)
 
 
 def wait_on_user(function: Callable[..., Any], *args: Any) -> Flow[Any]:
@@ -69,9 +77,7 @@ def wait_to_the_end(blocking: Callable[..., T], *args: Any) -> Flow[T]:
 
     async def despite_cancellation() -> T:
         # Not a task, which the loop would cancel as it shuts down.
-        thread = asyncio.get_running_loop().run_in_executor(
-            None, copy_context().run, _attempt, call
-        )
+        thread = in_thread(_attempt, call)
         cancelled = None
         while not thread.done():
             try:
@@ -216,11 +222,22 @@ def _attempt(one: Wait) -> Any:
 
 async def _aattempt(one: Wait) -> Any:
     if one.native is None:
-        return await asyncio.to_thread(_attempt, one)
+        return await in_thread(_attempt, one)
     try:
         return await one.native(*one.args)
     except Exception as error:
         return error
+
+
+def in_thread(blocking: Callable[..., T], *args: Any) -> "asyncio.Future[T]":
+    """Like `asyncio.to_thread`, but it leaves the loop's own executor to the application."""
+    threads = _threads_of(os.getpid())
+    return asyncio.get_running_loop().run_in_executor(threads, copy_context().run, blocking, *args)
+
+
+@cache
+def _threads_of(process: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(_ASYNC_THREADS, "ntk")
 
 
 def in_background(coroutine: Coroutine[Any, Any, T]) -> Future[T]:

@@ -5,6 +5,7 @@ from ntk_core._errors import LimitError
 HITS = 16_384  # k + offset, and candidates
 NEIGHBORS = 100  # on each side of a hit
 GROUPS = 20_000
+AUDIENCE = 1_000
 QUERY_CHARACTERS = 65_535
 FILTER_CLAUSES = 1_024
 FILTER_VALUES = 50_000

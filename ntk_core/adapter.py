@@ -4,7 +4,7 @@ An adapter subclasses `Store` and sets its `dialect`. What follows is for the fr
 classes: retrievers, which run many searches side by side, and docstores.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeVar
 
@@ -13,20 +13,20 @@ from ntk_core._access.authorizers import Checks
 from ntk_core._access.given import given_permissions
 from ntk_core._access.loaders import LOADER_KEYS, lookalike_in, looks_like_permissions
 from ntk_core._access.policy import PermissionsFrom
-from ntk_core._access.subject import agreed_subject
+from ntk_core._access.subject import Subject, agreed_subject, required_subject
 from ntk_core._access.traits import key_names
 from ntk_core._checks import chunk_id, chunk_ids, is_many, number, one_of, whole_number
 from ntk_core._data.chunks import Chunk, Hit, Provenance
 from ntk_core._data.metadata import OWNER, plain
 from ntk_core._data.names import ACL_KEYS, ALLOW_LISTS, FOLDER_KEYS
 from ntk_core._data.rows import digest
-from ntk_core._data.vectors import Embedder, Vector
+from ntk_core._data.vectors import Embedder, Vector, as_embedder
 from ntk_core._errors import OptionError, needs_extra, show, wrap_errors
 from ntk_core._filters import AnySpelling
-from ntk_core._flow import Flow, arun, run, together, unwrap, wait
+from ntk_core._flow import Flow, arun, at_once, run, together, unwrap, wait
 from ntk_core._limits import NESTING, at_most
 from ntk_core._local_model import MODEL, embed_locally
-from ntk_core._milvus.layout import Consistency
+from ntk_core._milvus.layout import DEFAULT_EF, Consistency
 from ntk_core._query.parse.filter import parse_filter
 from ntk_core._query.parse.options import (
     SearchOptions,
@@ -40,6 +40,15 @@ from ntk_core._query.results import Results
 from ntk_core._rerank.scorers import Reranker
 from ntk_core._store import outside
 from ntk_core._store.dialect import Dialect
+from ntk_core._store.history import (
+    Conversation,
+    Message,
+    Receipt,
+    Role,
+    checked_stores,
+    citation,
+    search_result,
+)
 from ntk_core._store.options import Uri, arguments
 from ntk_core._store.store import Ids, Store
 from ntk_core._write.drafts import zip_columns
@@ -49,6 +58,7 @@ from ntk_core._write.sync.survey import Unsplit
 __all__ = [
     "ACL_KEYS",
     "ALLOW_LISTS",
+    "DEFAULT_EF",
     "FOLDER_KEYS",
     "LOADER_KEYS",
     "MODEL",
@@ -58,12 +68,16 @@ __all__ = [
     "AuditHook",
     "Checks",
     "Consistency",
+    "Conversation",
     "Dialect",
     "Flow",
     "Ids",
+    "Message",
     "PermissionsFrom",
     "Provenance",
+    "Receipt",
     "Reranker",
+    "Role",
     "SearchOptions",
     "TuningOptions",
     "Unsplit",
@@ -71,15 +85,21 @@ __all__ = [
     "agreed_subject",
     "arguments",
     "arun",
+    "as_embedder",
     "at_most",
+    "at_once",
+    "audited",
     "check_keywords",
     "check_option_names",
+    "checked_stores",
     "chunk_id",
     "chunk_ids",
+    "citation",
     "digest",
     "embed_locally",
     "embed_query",
     "holds_permissions",
+    "is_a_view",
     "is_many",
     "key_names",
     "labelled",
@@ -95,10 +115,13 @@ __all__ = [
     "query_text",
     "quotes_neighbours",
     "refuse_on_view",
+    "required_subject",
     "run",
     "screened",
     "search",
+    "search_result",
     "show",
+    "subject_of",
     "together",
     "unwrap",
     "wait",
@@ -108,12 +131,26 @@ __all__ = [
     "zip_columns",
 ]
 
+T = TypeVar("T")
 AnyStore = TypeVar("AnyStore", bound=Store[Any, Any])
 
 
 def search(store: AnyStore, query: str | None, options: Mapping[str, Any]) -> Flow[Results]:
     """`find` as a flow. Equal searches that run `together` go to Milvus as one call."""
     return store._search(query, options)
+
+
+def audited(store: AnyStore, read: Callable[[], Flow[T]]) -> Flow[T]:
+    """A search of a retriever, which may be refused before it reaches the store."""
+    return store._audited("search", None, read)
+
+
+def subject_of(store: AnyStore) -> Subject | None:
+    return store._subject
+
+
+def is_a_view(store: AnyStore) -> bool:
+    return store._reader is not None
 
 
 def embed_query(store: AnyStore, text: str, subject: object) -> Flow[Vector]:

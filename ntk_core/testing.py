@@ -60,7 +60,8 @@ def _disagreements(
         if verdict and filter is not None and not filter.matches(hit.metadata, hit.id):
             yield f"check allows {hit.id}, but filter_for would hide it"
     for key in {leaf.key for leaf in filter.leaves()} if filter else ():
-        if key not in (*authorizer.keys, "$id") and not key.startswith(RESERVED_PREFIX):
+        is_declared = {key, key.partition(".")[0]} & {*authorizer.keys, "$id"}
+        if not is_declared and not key.startswith(RESERVED_PREFIX):
             yield f"filter_for reads {key!r}, which is not in keys, so subjects would see it"
 
 

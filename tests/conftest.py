@@ -11,7 +11,8 @@ from pymilvus import MilvusClient
 import langchain_ntk
 import llamaindex_ntk
 from tests.milvus_double import MilvusDouble
-from tests.support import FIELDS, LlamaWords, Words, handbook
+from tests.real_server.lacks import lacking_for
+from tests.support import FIELDS, IS_BRIDGED, LlamaWords, Words, handbook
 
 settings.register_profile(
     "seeded",
@@ -23,14 +24,30 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 REAL_SERVER = os.environ.get("NTK_TEST_MILVUS_URI")
-ENGINES = ["lite", "2.6", "3.0.0", "3.0.3", *(["real"] if REAL_SERVER else [])]
+ENGINES = ["lite", "2.6", "3.0.0", "3.0.3"]
+collect_ignore = [] if "NTK_TEST_OWN_SERVERS" in os.environ else ["real_server"]
 
 
 def pytest_generate_tests(metafunc):
-    """A test runs on every engine, unless it is marked `on("lite", ...)`."""
+    """A test runs on every engine, unless it is marked `on("lite", ...)`.
+
+    What runs on the newest double also runs on a real server, unless it looks inside the double.
+    """
     if "engine" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("on")
-        metafunc.parametrize("engine", marker.args if marker else ENGINES)
+        engines = list(marker.args if marker else ENGINES)
+        if REAL_SERVER and "3.0.3" in engines and "server" not in metafunc.fixturenames:
+            engines.append("real")
+        metafunc.parametrize("engine", engines)
+
+
+def pytest_collection_modifyitems(items):
+    if IS_BRIDGED:
+        params = (getattr(getattr(item, "callspec", None), "params", {}) for item in items)
+        items[:] = [one for one, p in zip(items, params, strict=True) if p.get("engine") == "real"]
+        for item in items:
+            if what := lacking_for(item.nodeid):
+                item.add_marker(pytest.mark.skip(f"Milvus 2.3.5 has no {what}"))
 
 
 @pytest.fixture(scope="session")
@@ -53,9 +70,9 @@ def uris(doubles, tmp_path_factory):
 @pytest.fixture
 def server(doubles, engine):
     double = doubles[engine]
-    double.calls.clear()
+    double.reset()
     yield double
-    double.delay = 0
+    double.reset()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @contextmanager
 def scripted(*replies):
-    """Each reply is (status, body), or "hang". Gives the URL and the requests that came."""
+    """Each reply is (status, body, *headers), or "hang". Gives the URL, and the requests."""
     replies, requests = list(replies), []
 
     class Handler(BaseHTTPRequestHandler):
@@ -21,6 +21,8 @@ def scripted(*replies):
             content = reply[1] if isinstance(reply[1], bytes) else json.dumps(reply[1]).encode()
             with suppress(OSError):
                 self.send_response(reply[0])
+                for header in reply[2:]:
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(content)
             return None

@@ -1,5 +1,6 @@
 """What many tests need: an embedder that is quick and predictable, people, and documents."""
 
+import os
 import re
 import zlib
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ NOW = datetime.now(timezone.utc)
 ALICE, BOB = Subject("alice", ["grp-hr"]), Subject("bob", ["grp-eng"])
 ADMIN = Subject("root", ["grp-hr", "grp-eng", "grp-board"])
 MODES = ("vector", "keyword", "hybrid")
+IS_BRIDGED = "NTK_TEST_BRIDGED" in os.environ  # the real server is Milvus 2.3.5
+ENGINE_MODES = MODES[:1] if IS_BRIDGED else MODES  # for a test that goes through them by itself
 PUBLIC = {"allowed_groups": ["*"]}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from ntk_core._access.authorizers import filter_of, verdicts
@@ -11,7 +12,7 @@ from ntk_core._access.given import ListInForce
 from ntk_core._access.in_force import in_force
 from ntk_core._access.lists import is_denied, is_granted, list_in, not_denied_filter
 from ntk_core._access.policy import HiddenKeys, Policy
-from ntk_core._access.subject import Reader, Subject, Unrestricted, identity_of
+from ntk_core._access.subject import Reader, Subject, Unrestricted, identity_of, members_of
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Hit
 from ntk_core._data.folders import Folders
@@ -34,6 +35,7 @@ class Gate:
             raise TypeError("A gate needs a reader.")
         self.policy, self.reader = policy, reader
         self.subject = reader if isinstance(reader, Subject) else None
+        self.members = members_of(self.subject) if self.subject else ()
         self.is_exact = self.subject is None or policy.traits.is_exact
         self.dropped = 0
         self._filtered_under: dict[Collection, Folders] = {}
@@ -50,9 +52,13 @@ class Gate:
 
     def filter(self, collection: Collection) -> Flow[Filter]:
         """What Milvus applies inside the search. It saves work; it is not trusted."""
-        policy, subject = self.policy, self.reader
-        if subject is Unrestricted.READER:
-            return EVERYTHING
+        each = []
+        for subject in self.members:
+            each.append((yield from self._filter_of(subject, collection)))
+        return each[0] if len(each) == 1 else And(*each)
+
+    def _filter_of(self, subject: Subject, collection: Collection) -> Flow[Filter]:
+        policy = self.policy
         if self.is_exact:
             allowed = filter_of(policy.authorizer, subject)
         else:  # the user's own may call a service, which must not stall an event loop
@@ -87,7 +93,7 @@ class Gate:
         if self.reader is Unrestricted.READER:
             return hits
         allowed = [row.origin.interim != CLOSED for row in rows]
-        for side in (0, 1):
+        for subject, side in product(self.members, (0, 1)):
             # Most rows have one set of permissions, and are judged in the first round alone.
             sides = {
                 i: _hit(rows[i], _shown(rows[i], InForce(force.both[side])))
@@ -96,7 +102,7 @@ class Gate:
                 for i, force in enumerate(forces)
                 if allowed[i] and (force.both or side == 0)
             }
-            answers = yield from may_read(self.policy, self.reader, folders, list(sides.values()))
+            answers = yield from may_read(self.policy, subject, folders, list(sides.values()))
             for i, answer in zip(sides, answers, strict=True):
                 allowed[i] = answer
         admitted = [hit for hit, yes in zip(hits, allowed, strict=True) if yes]

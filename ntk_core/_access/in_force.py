@@ -11,6 +11,7 @@ from ntk_core._access.lists import (
     same_grants,
     without,
 )
+from ntk_core._access.policy import Policy, owner_id
 from ntk_core._data.changes import Change, Changes
 from ntk_core._data.names import ALLOW_LISTS, DENIALS, GRANTS, INHERITS, names_in
 from ntk_core._data.records import UNCHANGED, InForce
@@ -50,6 +51,17 @@ def in_force(row: Row, changes: Sequence[Change]) -> InForce:
 def metadata_in_force(row: Row, changes: Changes) -> dict[str, Any]:
     changed = in_force(row, changes.on(row)).changed
     return {**row.metadata, **changed} if changed else row.metadata
+
+
+def permissions_in_force(row: Row, changes: Changes, policy: Policy) -> dict[str, Any]:
+    """As an administrator is shown them. The lists may be those of changes that are in memory."""
+    first, *second = in_force(row, changes.on(row)).sets(row)
+    permissions = policy.permissions_in(first)
+    if second:
+        permissions["and_also"] = policy.permissions_in(second[0])
+    if row.owner:
+        permissions["owner"] = owner_id(row.owner)
+    return permissions
 
 
 def may_widen(change: Change, row: Row) -> bool:

@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from ntk_core._access.authorizers import Authorizer, tenant_name
 from ntk_core._access.loaders import LOADER_KEYS, looks_like_permissions
-from ntk_core._access.subject import Subject
+from ntk_core._access.subject import Audience, Subject
 from ntk_core._access.traits import AuthorizerTraits
 from ntk_core._data.folders import Tenant
 from ntk_core._data.names import ACL_KEYS, ALLOW_LISTS, DENIALS, FOLDER_KEYS, GRANTS, RESTRICTIONS
+from ntk_core._errors import ForbiddenError
 
 PermissionsFrom: TypeAlias = Callable[[Mapping[str, Any]], Mapping[str, Any] | None]
 
@@ -63,6 +64,8 @@ class Policy:
 
     def owner_mark(self, subject: Subject) -> str:
         """The stored owner. Two tenants may each have an "admin", so the tenant is part of it."""
+        if isinstance(subject, Audience):
+            raise ForbiddenError("An Audience only reads. Write as one of its members.")
         return json.dumps([subject.id, *self.tenant_of(subject.attributes)])
 
     def shares(self, permissions: Mapping[str, Any]) -> bool:

@@ -133,6 +133,60 @@ class Subject:
     def __repr__(self) -> str:
         return f"Subject({self.id!r})"
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        """JSON is never taken for a subject, since a client or a model may have written it.
+
+        A dump has the id alone, which keeps groups out of checkpoints and traces.
+        """
+        dump = {"type": "function-plain", "function": lambda subject: {"id": subject.id}}
+        return {"type": "is-instance", "cls": cls, "serialization": dump}
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        properties = {"id": {"type": "string"}}
+        return {"title": cls.__name__, "type": "object", "properties": properties, "readOnly": True}
+
+
+class Audience(Subject):
+    """Several subjects who will all see one answer, as in a chat channel.
+
+    It stands wherever a subject reads, and reads only what every member may. It cannot write.
+
+    Args:
+        *members: One or more subjects, or one list of them.
+
+    Raises:
+        OptionError: There is no member, or one is not a `Subject`.
+
+    Example:
+        >>> store.find("pay", subject=Audience(alice, bob))
+    """
+
+    __slots__ = ("members",)
+    members: tuple[Subject, ...]
+
+    def __init__(self, *members: Subject | Iterable[Subject]) -> None:
+        parts: Any = members
+        given = [one for part in parts for one in (part if is_many(part) else [part])]
+        if not given or not all(isinstance(one, Subject) for one in given):
+            raise OptionError("An Audience needs one or more members, each a Subject.")
+        distinct = dict.fromkeys(member for one in given for member in members_of(one))
+        _limits.at_most(_limits.AUDIENCE, len(distinct), "Members of an audience")
+        ordered = tuple(sorted(distinct, key=lambda member: member.id))
+        super().__init__(" + ".join(member.id for member in ordered))
+        object.__setattr__(self, "members", ordered)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Audience, self.members
+
+    def __repr__(self) -> str:
+        return f"Audience({', '.join(map(repr, self.members))})"
+
+
+def members_of(subject: Subject) -> tuple[Subject, ...]:
+    return subject.members if isinstance(subject, Audience) else (subject,)
+
 
 def identity_of(subject: Subject) -> Identity:
     return Identity(subject.aliases | {subject.id}, subject.groups, subject._unproven)
@@ -196,7 +250,6 @@ def required_subject(*claims: object) -> Subject:
         raise MissingSubjectError(
             "This read has no subject. Use store.for_subject(s), or pass subject=s (LangChain: "
             'config={"configurable": {"subject": s}}; LlamaIndex: vector_store_kwargs='
-            '{"subject": s}). Wrappers may drop those, but not a view. store.unrestricted() '
-            "reads everything."
+            '{"subject": s}). Wrappers may drop those, but not a view.'
         )
     return subject

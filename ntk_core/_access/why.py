@@ -15,7 +15,7 @@ from ntk_core._access.gate import Gate, as_judged, is_private, passes_enforced_l
 from ntk_core._access.in_force import in_force
 from ntk_core._access.lists import is_granted, matches
 from ntk_core._access.policy import Policy
-from ntk_core._access.subject import Subject, Unrestricted
+from ntk_core._access.subject import Audience, Subject, Unrestricted
 from ntk_core._data.changes import Change, Changes
 from ntk_core._data.chunks import Hit
 from ntk_core._data.folders import Folders
@@ -45,6 +45,12 @@ class Verdict:
 def why(
     policy: Policy, subject: Subject, row: Row, changes: Changes, folders: Folders
 ) -> Flow[Verdict]:
+    if isinstance(subject, Audience):
+        each = []
+        for member in subject.members:
+            each.append((member.id, (yield from why(policy, member, row, changes, folders))))
+        said = (f"{id}: {reason}" for id, verdict in each for reason in verdict.reasons)
+        return Verdict(all(verdict for _, verdict in each), tuple(said), {})
     gate, on_row = Gate(policy, subject), changes.on(row)
     allowed = bool((yield from gate.admit_under(changes, folders, [row])))
     [hit] = yield from Gate(policy, Unrestricted.READER).admit_under(changes, folders, [row])

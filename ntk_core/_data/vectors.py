@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntk_core import _limits
-from ntk_core._errors import EmbeddingError, NTKError, wrap_errors
+from ntk_core._errors import EmbeddingError, NTKError, OptionError, show, wrap_errors
 from ntk_core._flow import Flow, wait
 
 Vector: TypeAlias = NDArray[np.float32]
@@ -81,3 +81,37 @@ class Embedder:
             values = yield from wait(self.texts, filled, native=self.atexts)
             values = list(values) if isinstance(values, Iterator) else values
         return as_vectors(values, len(texts), "The embedding model", EmbeddingError)
+
+
+# The methods of a LangChain model and of a LlamaIndex one, in the order of `Embedder`'s fields.
+_METHODS = (
+    ("embed_query", "embed_documents", "aembed_query", "aembed_documents"),
+    (
+        *("get_query_embedding", "get_text_embedding_batch"),
+        *("aget_query_embedding", "aget_text_embedding_batch"),
+    ),
+)
+
+
+def as_embedder(given: Any) -> Embedder | None:
+    if given is None or isinstance(given, Embedder):
+        return given
+    methods = next((names for names in _METHODS if hasattr(given, names[1])), None)
+    if isinstance(given, type) or not (methods or callable(given)):
+        raise OptionError(
+            "embedding must be a function from a string to a vector, an Embedder, or one of a "
+            f"framework's embedding models; got {show(given)}."
+        )
+    if methods is None:
+        return Embedder(given, lambda texts: list(map(given, texts)))
+    query, texts, aquery, atexts = methods
+    names = (getattr(given, name, None) for name in ("model_name", "model", "model_id"))
+    return Embedder(
+        getattr(given, query),
+        getattr(given, texts),
+        getattr(given, aquery, None),
+        getattr(given, atexts, None),
+        next(
+            (name for name in names if isinstance(name, str) and name not in ("", "unknown")), None
+        ),
+    )

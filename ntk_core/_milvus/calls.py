@@ -92,15 +92,23 @@ def hybrid_search(
 
 
 def query(
-    layout: Layout, filter: Filter, wanted: list[str], limit: int | None, options: ReadOptions
+    layout: Layout,
+    filter: Filter,
+    wanted: list[str],
+    options: ReadOptions,
+    limit: int | None = None,
+    snapshot: int | None = None,
 ) -> Call | None:
-    if (filtered := _filter_arguments(layout, filter)) is None:
+    """With a `snapshot` the rows come in order of id, as of that time. 0 stands for now."""
+    if (arguments := _filter_arguments(layout, filter)) is None:
         return None
-    arguments = {"output_fields": wanted, "consistency_level": options.consistency_level}
-    # As an iterator's page, the rows come in order of id. pymilvus's own iterator cannot be used:
-    # it pastes the last id into the next expression unescaped.
-    paging = {} if limit is None else {"limit": limit, "iterator": "True"}
-    return Call("query", {**arguments, **filtered, **paging})
+    arguments |= {"output_fields": wanted, "consistency_level": options.consistency_level}
+    if limit is not None:
+        arguments["limit"] = limit
+    if snapshot is not None:
+        # pymilvus's own iterator cannot be used: it pastes the last id into a filter unescaped.
+        arguments |= {"iterator": "True", "guarantee_timestamp": snapshot}
+    return Call("query", arguments)
 
 
 def columns(layout: Layout, *, text: bool, vectors: bool = False) -> list[str]:
@@ -143,7 +151,7 @@ def _filter_arguments(layout: Layout, filter: Filter) -> dict[str, Any] | None:
             )
         return clauses[leaf]
 
-    expression = render(filter, clause)
+    expression = render(layout.prepared(filter), clause)
     if expression is False:
         return None
     return {"filter": "" if expression is True else expression, "filter_params": params}

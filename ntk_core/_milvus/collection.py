@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ntk_core._data.chain import RerankModel
 from ntk_core._data.changes import Changes
 from ntk_core._data.fields import Fields
 from ntk_core._data.folders import NO_FOLDERS, Folders
@@ -26,13 +27,20 @@ from ntk_core._milvus.calls import Call, HybridSearch, Query, Search
 from ntk_core._milvus.companion import Companion
 from ntk_core._milvus.companion_rows import create_companion, read_answer, waiting_for
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.errors import RefusedError, ReplacedError, TooLargeError, TooManyQueriesError
+from ntk_core._milvus.errors import (
+    NotAllowedError,
+    RefusedError,
+    ReplacedError,
+    TooLargeError,
+    TooManyQueriesError,
+)
 from ntk_core._milvus.layout import Layout, ReadOptions
 from ntk_core._milvus.lite import swap
 from ntk_core._milvus.lite.layout import LiteLayout
 from ntk_core._milvus.lite.lease import lease
 from ntk_core._milvus.schema import STAMP_COLUMN, Blueprint, Description, checked_name
 from ntk_core._milvus.server.layout import ServerLayout
+from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
 
 UNFINISHED = "unfinished:"
@@ -75,11 +83,13 @@ class Collection:
         creates: bool = False,
         terms_column: str | None = None,
         is_copy_target: bool = False,
+        server: ServerOptions | None = None,
     ) -> None:
+        connection.require_supported()
         self.connection, self.name = connection, checked_name(name, "A collection's name")
         self.wanted, self.options = wanted or Settings(), options or ReadOptions()
         self._creates, self._terms_column = creates, terms_column
-        self._is_copy_target = is_copy_target
+        self._is_copy_target, self._server = is_copy_target, server or ServerOptions()
         self._engine = engine_of(connection)
         self._checked: tuple[Settings, Settings] | None = None
         with _sharing:
@@ -180,7 +190,10 @@ class Collection:
 
     def opened(self) -> Flow[Layout | None]:
         """`current`, as a flow."""
-        return self.layout or (yield from wait(self.current))
+        layout = self.layout
+        if layout and layout.may_have_changed(self.connection):
+            yield from wait(layout.probe, self.connection)
+        return layout or (yield from wait(self.current))
 
     def _required(self, layout: Layout | None) -> Layout | None:
         if layout is None and not self._creates:
@@ -251,9 +264,19 @@ class Collection:
         layout = self._required(self.layout)
         if layout is None:
             analyzer = self.wanted.analyzer or DEFAULT_ANALYZER
-            layout = self.create(Blueprint(dim, replace(settings(), analyzer=analyzer)))
+            layout = self.create(
+                Blueprint(dim, replace(settings(), analyzer=analyzer), server=self._server)
+            )
         check_dimensions(layout, dim)
-        self.remember(layout, settings())
+        try:
+            self.remember(layout, settings())
+        except NotAllowedError:  # that takes the privilege to create collections
+            if not settings().is_safe_to_forget(layout.settings):
+                raise NotAllowedError(
+                    f"Collection {self.name!r} must remember this store's source_key, "
+                    "permissions_from or authorizer. Write to it once with an account that has "
+                    "the CreateCollection privilege."
+                ) from None
         return layout
 
     def check_model(self, embedder: Embedder) -> str:
@@ -341,8 +364,11 @@ class Collection:
             hits = dict(zip(distinct(queries), answer or (), strict=False))
             return [_found(layout, hits.get(id(one), ())) for one in queries]
 
+        # A server's rerank provider takes one text for each query, and the chain has just one.
+        is_alone = any(isinstance(e, RerankModel) for s in search.chain for e in s.expressions())
         try:
-            [rows] = yield from self._awaited(layout, call, read, [query], pool=(id(self), search))
+            pool = None if is_alone else (id(self), search)
+            [rows] = yield from self._awaited(layout, call, read, [query], pool=pool)
         except TooManyQueriesError:
             [rows] = yield from self._awaited(layout, call, read, [query])
         return rows  # type: ignore[no-any-return]
@@ -374,21 +400,45 @@ class Collection:
         return [found[id] for id in ids if id in found]
 
     def page(
-        self, layout: Layout, filter: Filter, limit: int, *, text: bool, vectors: bool, latest: bool
-    ) -> list[Row]:
-        """The first rows in order of id."""
-        if not layout.is_strong and (latest or self.options.consistency_level == "Strong"):
+        self,
+        layout: Layout,
+        filter: Filter,
+        columns: list[str],
+        limit: int,
+        snapshot: int,
+        *,
+        latest: bool,
+    ) -> tuple[list[Row], int]:
+        """The first rows in order of id, and the snapshot that the next page should be read in."""
+        is_strong = latest or self.options.consistency_level == "Strong"
+        if is_strong and not (layout.is_strong or snapshot):
             # A page is read at the collection's own level, whatever is asked. This waits for
             # the server to catch up.
             self.get(layout, [" "], latest=True)
-        columns = calls.columns(layout, text=text, vectors=vectors)
-        return self.query(layout, filter, columns, latest=latest, limit=limit, scans=True)
+        answer = self._send(
+            layout,
+            lambda: calls.query(layout, filter, columns, self.options, limit, snapshot),
+            True,
+        )
+        taken_at = getattr(answer, "extra", {}).get("iterator_session_ts", 0)
+        return _listed(layout, answer), snapshot or taken_at
 
     def count(self, layout: Layout, filter: Filter) -> int:
         answer = self._send(
-            layout, lambda: calls.query(layout, filter, ["count(*)"], None, self.options), True
+            layout, lambda: calls.query(layout, filter, ["count(*)"], self.options), True
         )
         return int(answer[0]["count(*)"]) if answer else 0
+
+    def has_more_than(self, layout: Layout, filter: Filter, count: int) -> Flow[bool]:
+        def call(_: list[None]) -> Call | None:
+            return calls.query(layout, filter, [layout.names.id], self.options, count + 1)
+
+        def read(askers: list[None], answer: Any) -> list[bool]:
+            return [len(answer or ()) > count] * len(askers)
+
+        pool = (id(self), filter, count)
+        [has_more] = yield from self._awaited(layout, call, read, [None], pool=pool)
+        return has_more  # type: ignore[no-any-return]
 
     def query(
         self,
@@ -400,11 +450,12 @@ class Collection:
         limit: int | None = None,
         scans: bool = False,
     ) -> list[Row]:
+        """In no particular order."""
         options = replace(self.options, consistency_level="Strong") if latest else self.options
         answer = self._send(
-            layout, lambda: calls.query(layout, filter, columns, limit, options), scans
+            layout, lambda: calls.query(layout, filter, columns, options, limit), scans
         )
-        return [_row(layout, row[layout.names.id], row, 1.0) for row in answer or ()]
+        return _listed(layout, answer)
 
     # Reading changes by hand
 
@@ -529,6 +580,10 @@ def check_dimensions(layout: Layout, dim: int) -> None:
 def _found(layout: Layout, hits: Iterable[Any]) -> list[Row]:
     id = layout.names.id
     return [_row(layout, hit[id], hit["entity"], hit["distance"]) for hit in hits]
+
+
+def _listed(layout: Layout, rows: Iterable[Any] | None) -> list[Row]:
+    return [_row(layout, row[layout.names.id], row, 1.0) for row in rows or ()]
 
 
 def _row(layout: Layout, id: str, columns: Any, score: float) -> Row:

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import re
+import time
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -13,14 +14,24 @@ from pymilvus import AsyncMilvusClient, MilvusClient
 from pymilvus.client.cache import GlobalCache
 
 from ntk_core._checks import number
-from ntk_core._errors import MilvusError, OptionError, show
-from ntk_core._flow import in_background
-from ntk_core._milvus.errors import RefusedError, translated
+from ntk_core._errors import ConfigMismatchError, MilvusError, OptionError, show
+from ntk_core._flow import in_background, in_thread
+from ntk_core._milvus.errors import (
+    BusyError,
+    NotAllowedError,
+    NotLoadedError,
+    RefusedError,
+    UnreachableError,
+    translated,
+)
 from ntk_core._milvus.lite import embedded
+from ntk_core._milvus.server_options import TLS
 
 _SERVER_TIMEOUT = 30.0
 _LITE_TIMEOUT = 600.0  # Lite's first keyword search indexes the whole collection.
 _LISTING_ATTEMPTS = 20
+_LOADING_SECONDS = 1800.0  # at the least: a large collection takes minutes
+_OLDEST_SERVER = (2, 6, 2)  # the first that can update part of a row
 _connections: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 
 
@@ -33,23 +44,32 @@ class Connection:
         self._async_client = async_client
         self._config = client._config  # pymilvus has no public way to ask where a client points
         self._path: str | None = None
+        self._tls: dict[str, Any] = {}
+        self.outages = 0
         self._owned, self._why_closed, self._process = False, "", os.getpid()
         _connections.add(self)
 
     @classmethod
     def open(
-        cls, uri: Any, token: str | None, db_name: str | None, timeout: float | None
+        cls,
+        uri: Any,
+        token: str | None,
+        db_name: str | None,
+        timeout: float | None,
+        tls: Any = None,
     ) -> "Connection":
         if not isinstance(uri, str | os.PathLike) or not isinstance(token, str | None):
             raise OptionError("uri must be a path or a URL, and token a string.")
-        uri, token = os.fspath(uri), token or ""
+        if not isinstance(tls, TLS | None):
+            raise OptionError(f"tls must be a TLS(ca=...); got {show(tls)}.")
+        uri, token, trust = os.fspath(uri), token or "", tls.for_pymilvus() if tls else {}
         timeout = None if timeout is None else number(timeout, "timeout", 1e-3)
         settings = {"token": token, "db_name": db_name or "", "dedicated": True, "timeout": timeout}
         path = None if re.match(r"\w+://|unix:", uri) else embedded.database_path(uri)
         with translated("connect", token, uri):
-            client = _start_lite(path, settings) if path else MilvusClient(uri, **settings)
+            client = _start_lite(path, settings) if path else MilvusClient(uri, **settings, **trust)
         connection = cls(client, timeout)
-        connection._path, connection._owned = path, True
+        connection._path, connection._owned, connection._tls = path, True, trust
         connection._when_collected(client.close)
         return connection
 
@@ -80,9 +100,27 @@ class Connection:
     def timeout(self) -> float:
         return self._timeout or (_LITE_TIMEOUT if self.is_lite else _SERVER_TIMEOUT)
 
+    def require_supported(self) -> None:
+        """Zilliz Cloud's version is no release number, and passes."""
+        release = re.match(r"(?:pkg/)?v?(\d+)\.(\d+)\.(\d+)", self.version)
+        if release and tuple(map(int, release.groups())) < _OLDEST_SERVER:
+            raise ConfigMismatchError(
+                f"This server is Milvus {self.version}, and ntk needs "
+                f"{'.'.join(map(str, _OLDEST_SERVER))} or later. Upgrade it."
+            )
+
     def call(self, method: str, *args: Any, **kwargs: Any) -> Any:
-        with self._guard(method):
-            return getattr(self.client, method)(*args, timeout=self.timeout, **kwargs)
+        """A busy server is asked again until the deadline. All that ntk sends can be repeated."""
+        pauses = _pauses(time.monotonic() + self.timeout)
+        while True:
+            try:
+                with self._guard(method):
+                    return getattr(self.client, method)(*args, timeout=self.timeout, **kwargs)
+            except BusyError as error:
+                if self.is_lite or not next(pauses, False):
+                    raise
+                if isinstance(error, NotLoadedError) and method != "get_load_state":
+                    self.load(args[0])
 
     async def acall(self, method: str, *args: Any, **kwargs: Any) -> Any:
         async def call() -> Any:
@@ -90,16 +128,24 @@ class Connection:
                 if self._async_client is None:
                     config = self._config
                     self._async_client = AsyncMilvusClient(
-                        config.uri, token=config.token, db_name=config.db_name, dedicated=True
+                        config.uri,
+                        token=config.token,
+                        db_name=config.db_name,
+                        dedicated=True,
+                        **self._tls,
                     )
                     self._when_collected(partial(_close_async, self._async_client))
                 # The outer deadline also covers connecting, which happens on first use.
-                pending = getattr(self._async_client, method)(*args, timeout=self.timeout, **kwargs)
+                options = {"timeout": self.timeout, "retry_on_rate_limit": False, **kwargs}
+                pending = getattr(self._async_client, method)(*args, **options)
                 return await asyncio.wait_for(pending, self.timeout)
 
         self.check_usable()
-        # An async client is tied to its first event loop, so ours lives on a loop of its own.
-        return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
+        try:
+            # An async client is tied to its first event loop, so ours lives on a loop of its own.
+            return await (asyncio.wrap_future(in_background(call())) if self._owned else call())
+        except BusyError:
+            return await in_thread(partial(self.call, method, *args, **kwargs))
 
     def collection_names(self) -> list[str]:
         """Lite fails to list them if one is made or dropped meanwhile, so it is asked again."""
@@ -109,9 +155,23 @@ class Connection:
         return list(self.call("list_collections"))
 
     def load(self, name: str) -> None:
-        """A server reads only what is loaded."""
-        if not self.is_lite and self.call("get_load_state", name)["state"].name != "Loaded":
-            self.call("load_collection", name)
+        """A server reads only what is loaded.
+
+        One that is already loading is just waited for: loading it again would reset its replicas.
+        """
+        pauses = _pauses(time.monotonic() + max(self.timeout, _LOADING_SECONDS))
+        while (state := self._load_state(name)) in ("NotLoad", "Loading"):
+            if not next(pauses, False):
+                raise MilvusError(f"Milvus is still loading {name!r}. Check its query nodes.")
+            if state == "NotLoad":
+                self.call("load_collection", name, _async=True)
+
+    def _load_state(self, name: str) -> str | None:
+        """None if there is no telling. An account that only reads need not be allowed to ask."""
+        try:
+            return None if self.is_lite else str(self.call("get_load_state", name)["state"].name)
+        except NotAllowedError:
+            return None
 
     def forget_schema(self, collection: str) -> None:
         """pymilvus remembers schemas by address, and a new Lite may get an earlier one's port."""
@@ -137,13 +197,28 @@ class Connection:
         if self._why_closed:
             raise MilvusError(f"{self._why_closed}; open a new one.")
 
-    def _guard(self, action: str) -> Any:
+    @contextmanager
+    def _guard(self, action: str) -> Iterator[None]:
         self.check_usable()
-        return translated(action, self._config.token, self._config.uri)
+        try:
+            with translated(action, self._config.token, self._config.uri):
+                yield
+        except UnreachableError:
+            self.outages += 1
+            raise
 
     def _when_collected(self, close: Callable[[], object]) -> None:
         process = self._process
         weakref.finalize(self, lambda: process == os.getpid() and close()).atexit = False
+
+
+def _pauses(deadline: float) -> Iterator[bool]:
+    """Each is longer than the last, and the first is none. They end at the deadline."""
+    pause = 0.02
+    while time.monotonic() < deadline:
+        yield True
+        time.sleep(pause)
+        pause = min(1.5 * pause, 1)
 
 
 def _close_async(client: Any) -> None:

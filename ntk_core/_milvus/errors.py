@@ -15,6 +15,10 @@ from ntk_core._milvus.quiet import quiet
 
 NO_SUCH_COLUMN = "ntk_no_such_column"
 _TERM = re.compile(r"(\x1f|\\x1f|\\u001f)[si]:[^\"'\]]*")
+_BUSY = re.compile(
+    "not fully loaded|on recovering|service (not ready|unavailable)|too many concurrent"
+    "|(channel|replica|node) not (available|found)|no available shard|fail to get shard leaders"
+)
 _CHAIN_FAILURES = {
     "$score contains": "a score overflowed, which a server refuses",
     "unsupported ID type": "Milvus 3.0.0 cannot rank a search that finds nothing",
@@ -23,6 +27,22 @@ _CHAIN_FAILURES = {
 
 class RefusedError(MilvusError):
     """Milvus understood the request, and would not or could not carry it out."""
+
+
+class NotAllowedError(MilvusError):
+    """The account lacks a privilege, or the token is wrong."""
+
+
+class UnreachableError(MilvusError):
+    """No server answered. The next one to do so may be of another version."""
+
+
+class BusyError(MilvusError):
+    """The server is starting, moving data or limiting its rate. The same call may work later."""
+
+
+class NotLoadedError(BusyError):
+    """Somebody has released the collection."""
 
 
 class TooLargeError(MilvusError):
@@ -35,6 +55,9 @@ class TooManyQueriesError(RefusedError):
 
 class TooManyHitsError(RefusedError):
     """A server's cap on hits can be set lower than Milvus's own, and Zilliz's is."""
+
+    cap = 0
+    """As the server gave it, or 0."""
 
 
 class NoSuchColumnError(RefusedError):
@@ -77,15 +100,23 @@ def _explained(action: str, error: Any, token: str, uri: str) -> MilvusError:
         detail = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", detail)
     detail = _TERM.sub("…", detail)[:500]  # Milvus may quote the filter, groups and all
     if re.search("UNAUTHENTICATED|PERMISSION_DENIED", signs):
-        return MilvusError(f"Milvus refused the token for {action}. Check token= and its rights.")
+        return NotAllowedError(
+            f"Milvus refused the token for {action}. Check token= and its privileges."
+        )
     if action == "connect" or re.search("UNAVAILABLE|Fail connecting", signs):
-        return MilvusError(f"Cannot reach Milvus. Check uri=, token= and that it is up: {detail}")
+        return UnreachableError(
+            f"Cannot reach Milvus. Check uri=, token=, tls= and that it is up: {detail}"
+        )
+    if "rate limit" in detail:
+        return BusyError(f"Milvus's rate limit held up {action}. Slow down, or raise its quota.")
     if re.search("DEADLINE_EXCEEDED|TimeoutError|Retry timeout", signs):
         return MilvusError(f"Milvus did not answer {action} in time. Check it, or raise timeout=.")
     message = f"Milvus failed to {action}: {detail}"
     if re.search("RESOURCE_EXHAUSTED|exceed the (limit size|maxOutputSize)", signs):
         return TooLargeError(message)
-    return _refusal(message)
+    if "collection not loaded" in detail:
+        return NotLoadedError(message)
+    return BusyError(message) if _BUSY.search(detail) else _refusal(message)
 
 
 def _refusal(message: str) -> RefusedError:
@@ -97,5 +128,7 @@ def _refusal(message: str) -> RefusedError:
     if "nq [" in message:
         return TooManyQueriesError(message)
     if "topk" in message.lower():
-        return TooManyHitsError(message)
+        too_many = TooManyHitsError(message)
+        too_many.cap = int(stated[1]) if (stated := re.search(r"\[1, ?(\d+)\]", message)) else 0
+        return too_many
     return NoSuchColumnError(message) if NO_SUCH_COLUMN in message else RefusedError(message)

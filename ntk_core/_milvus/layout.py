@@ -12,7 +12,7 @@ from ntk_core._data.chain import LEG_COLUMNS, SCORE, Merge, RecipeStep, Stage, S
 from ntk_core._data.fields import CONTENT
 from ntk_core._data.records import Capacity, Record
 from ntk_core._errors import OptionError
-from ntk_core._filters import ID, Contains, In, Range
+from ntk_core._filters import ID, Contains, Filter, In, Range
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.keywords import Keywords
 from ntk_core._milvus.schema import WORDS_COLUMN, Blueprint, Description, Names
@@ -23,6 +23,8 @@ Clause: TypeAlias = str | bool
 
 Consistency: TypeAlias = Literal["Strong", "Session", "Bounded", "Eventually"]
 MetadataLeaf: TypeAlias = In | Range | Contains
+# A subject's readable chunks may lie far from the query, behind many that the filter skips.
+DEFAULT_EF = 800
 
 
 class Fit(Enum):
@@ -48,7 +50,7 @@ class Abilities:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    ef: int = 100
+    ef: int = DEFAULT_EF
     search_params: Mapping[str, Any] = field(default_factory=dict)
     consistency_level: str = "Strong"
 
@@ -120,6 +122,17 @@ class Layout(ABC):
     ) -> AbstractContextManager[Any]:
         """Held while a read is built and sent."""
         return nullcontext()
+
+    def may_have_changed(self, connection: Connection) -> bool:
+        """Whether `abilities` should be found out again, by `probe`."""
+        return False
+
+    def probe(self, connection: Connection) -> None:  # noqa: B027
+        """Find out the engine's `abilities`."""
+
+    def prepared(self, filter: Filter) -> Filter:
+        """An equal filter that the engine evaluates sooner."""
+        return filter
 
     @abstractmethod
     def fit(self, leaf: MetadataLeaf) -> Fit: ...

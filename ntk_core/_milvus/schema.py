@@ -12,6 +12,7 @@ from pymilvus import DataType, MilvusClient
 from ntk_core import _limits
 from ntk_core._data.records import NEVER, Capacity
 from ntk_core._errors import ConfigMismatchError, OptionError, show
+from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import (
     BUILD,
     IDENTITY,
@@ -79,7 +80,7 @@ class Blueprint:
     names: Names = field(default_factory=Names)
     capacity: Capacity = field(default_factory=Capacity)
     term_bytes: int = _limits.TERM_BYTES
-    hnsw: Mapping[str, int] = field(default_factory=lambda: {"M": 16, "efConstruction": 200})
+    server: ServerOptions = field(default_factory=ServerOptions)
     notes: Mapping[str, str] = field(default_factory=dict)
 
     def properties(self) -> dict[str, str]:

@@ -125,6 +125,15 @@ class Settings:
             needs_permissions_from=self.needs_permissions_from or wanted.needs_permissions_from,
         )
 
+    def is_safe_to_forget(self, remembered: "Settings") -> bool:
+        """Whether no other writer could get permissions wrong, knowing only what is remembered."""
+        new_keys = self.source_keys.items() - remembered.source_keys.items()
+        return (
+            self.authorizer == remembered.authorizer
+            and self.needs_permissions_from == remembered.needs_permissions_from
+            and all(usual == used for usual, used in new_keys)
+        )
+
     def _refuse_contradictions(self, wanted: "Settings", collection: str) -> None:
         afresh = "Leave it out to use what is remembered, or use a new collection."
         by_copy = "Leave it out to use what is remembered, or change it with copy_collection()."

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from ntk_core._access.audit import AuditHook, report
+from ntk_core._access.audit import Audit
 from ntk_core._access.gate import Gate
+from ntk_core._access.witness import tell
 from ntk_core._data.chain import SCORE
 from ntk_core._flow import Flow
 from ntk_core._milvus.errors import ReplacedError
@@ -35,7 +36,7 @@ def answer(
     sources: Sources,
     gate: Gate,
     models: Models,
-    audit: AuditHook | None,
+    audit: Audit,
     clock: Stopwatch,
 ) -> Flow[Results]:
     """Every search, of a store or of a `PermissionedRetriever`, is a call to this."""
@@ -54,11 +55,9 @@ def answer(
     details = (yield from _details(outcome)) if detailed else {}
     pairs = zip(outcome.page.hits, outcome.page.computed[SCORE].tolist(), strict=True)
     hits = tuple(gate.reveal(hit, score, details.get(hit.id)) for hit, score in pairs)
-    kind, ids = (
-        _KINDS[type(request.order)],
-        (part.id for hit in hits for part in hit.parts or (hit,)),
-    )
-    yield from report(audit, kind, gate.subject, dict.fromkeys(ids), clock, gate.dropped)
+    ids = list({part.id: None for hit in hits for part in hit.parts or (hit,)})
+    yield from audit.read(_KINDS[type(request.order)], gate.subject, ids, clock, gate.dropped)
+    tell(sources.each[0].collection.name, gate.subject, hits)
     vector = outcome.plan.bound.sort_vector if request.with_sort_vector else None
     return Results(
         hits,

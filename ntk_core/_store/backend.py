@@ -11,17 +11,18 @@ from ntk_core._checks import chunk_ids, one_of, size
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.fields import parse_fields
 from ntk_core._data.records import Capacity
+from ntk_core._data.vectors import as_embedder
 from ntk_core._errors import ConfigMismatchError, OptionError
 from ntk_core._filters import EVERYTHING
 from ntk_core._flow import Flow, arun, run
 from ntk_core._milvus.calls import Mode
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.layout import Consistency, read_options
+from ntk_core._milvus.layout import DEFAULT_EF, Consistency, read_options
 from ntk_core._milvus.schema import Blueprint, Names, checked_name
+from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import Settings, parse_analyzer
 from ntk_core._query.sources import Source
-from ntk_core._store.options import embedder_of_function
 from ntk_core._write import add, delete
 from ntk_core._write.drafts import zip_columns
 from ntk_core._write.rebuild import upgrade_if_old
@@ -74,6 +75,7 @@ def create_collection(
         metric=one_of(metric, "metric", ("COSINE", "IP")),
         text_search=text_search,
         servers_bm25=True,
+        server=ServerOptions(index_params=hnsw or {}),
         names=Names(*(checked_name(column, "A field's name") for column in columns)),
         capacity=Capacity(
             size(max_id_length, "max_id_length", _limits.TEXT_BYTES),
@@ -86,7 +88,7 @@ def create_collection(
     with collection.exclusive_access():
         if collection.layout is not None:
             raise ConfigMismatchError(f"Collection {name!r} already exists; open it or drop it.")
-        collection.create(replace(blueprint, hnsw={**blueprint.hnsw, **(hnsw or {})}))
+        collection.create(blueprint)
 
 
 class MilvusBackend:
@@ -112,7 +114,7 @@ class MilvusBackend:
         embed: Callable[[str], Any] | None = None,
         *,
         mode: Mode = "vector",
-        ef: int = 100,
+        ef: int = DEFAULT_EF,
         search_params: Mapping[str, Any] | None = None,
         consistency_level: Consistency = "Strong",
         async_client: Any = None,
@@ -129,7 +131,7 @@ class MilvusBackend:
             terms_column=terms_field,
         )
         upgrade_if_old(opened)
-        self._source = Source(self.mode, opened, embed and embedder_of_function(embed))
+        self._source = Source(self.mode, opened, as_embedder(embed))
 
     def __repr__(self) -> str:
         return f"MilvusBackend({self._source.collection.name!r}, mode={self.mode!r})"

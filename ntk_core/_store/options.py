@@ -1,21 +1,22 @@
 """From a store's options to the values that it works with."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ntk_core._access.audit import AuditHook
+from ntk_core._access.audit import Audit
 from ntk_core._access.authorizers import as_authorizer
 from ntk_core._access.given import clean_permissions
 from ntk_core._access.policy import Policy
-from ntk_core._checks import is_text, known_keys
+from ntk_core._checks import flag, is_text, known_keys
 from ntk_core._data.fields import parse_fields
-from ntk_core._data.vectors import Embedder
+from ntk_core._data.vectors import Embedder, as_embedder
 from ntk_core._errors import OptionError, show
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.layout import read_options
+from ntk_core._milvus.layout import DEFAULT_EF, read_options
+from ntk_core._milvus.server_options import server_options
 from ntk_core._milvus.settings import Settings, parse_analyzer
 from ntk_core._rerank.models import Models
 from ntk_core._rerank.parse import parse_chain
@@ -38,7 +39,7 @@ class Setup:
     embedding_name: str | None
     models: Models
     rerank: Any
-    audit: AuditHook | None
+    audit: Audit
     to_scorer: ToScorer
 
     def with_embedder(self, embedder: Embedder | None) -> "Setup":
@@ -67,13 +68,15 @@ def open_setup(embedding: Any, dialect: Dialect, given: Mapping[str, Any]) -> Se
     for name in ("audit", "permissions_from"):
         if name in options and not callable(options[name]):
             raise OptionError(f"{name} must be a function; got {show(options[name])}.")
-    for name in ("source_key", "embedding_name"):
+    for name in ("source_key", "embedding_name", "actor"):
         if name in options and not (is_text(options[name]) and options[name]):
             raise OptionError(f"{name} must be a non-empty string; got {show(options[name])}.")
+    with_permissions = flag(options.get("audit_permissions", False), "audit_permissions")
+    audit = Audit(options.get("audit"), options.get("actor"), with_permissions)
     rerank = options.get("rerank")
     if not (callable(rerank) or isinstance(rerank, Recipe)):  # those may need the query
         parse_chain(rerank, "", dialect.to_scorer)
-    embedder, models = _as_embedder(embedding), Models(options.get("models"), dialect.to_scorer)
+    embedder, models = as_embedder(embedding), Models(options.get("models"), dialect.to_scorer)
     policy = policy_of(
         options.get("authorizer"),
         options.get("default_permissions"),
@@ -88,16 +91,17 @@ def open_setup(embedding: Any, dialect: Dialect, given: Mapping[str, Any]) -> Se
         source_keys={dialect.source_key: options["source_key"]} if "source_key" in options else {},
     )
     reading = read_options(
-        options.get("ef", 100),
+        options.get("ef", DEFAULT_EF),
         options.get("search_params"),
         options.get("consistency_level", "Strong"),
     )
 
+    server = server_options(options.get("server"))
     connection = _connect(options)
     try:
         name = options.get("collection_name", "documents")
         collection = Collection(
-            connection, name, settings_of(policy, wanted), reading, creates=True
+            connection, name, settings_of(policy, wanted), reading, creates=True, server=server
         )
         upgrade_if_old(collection)
     except BaseException:
@@ -110,7 +114,7 @@ def open_setup(embedding: Any, dialect: Dialect, given: Mapping[str, Any]) -> Se
         options.get("embedding_name"),
         models,
         rerank,
-        options.get("audit"),
+        audit,
         dialect.to_scorer,
     )
     return setup.with_embedder(embedder)
@@ -125,42 +129,19 @@ def policy_of(authorizer: Any, defaults: Any, permissions_from: Any) -> Policy:
     )
 
 
-def embedder_of_function(embed: Callable[[str], Any]) -> Embedder:
-    return Embedder(embed, lambda texts: list(map(embed, texts)))
-
-
-def _as_embedder(given: Any) -> Embedder | None:
-    if given is None or isinstance(given, Embedder):
-        return given
-    if isinstance(given, type) or not (callable(given) or hasattr(given, "embed_documents")):
-        raise OptionError(
-            "embedding must be a function from a string to a vector, an Embedder, or an object "
-            f"with embed_query and embed_documents; got {show(given)}."
-        )
-    if not hasattr(given, "embed_documents"):
-        return embedder_of_function(given)
-    names = (getattr(given, name, None) for name in ("model_name", "model", "model_id"))
-    return Embedder(
-        given.embed_query,
-        given.embed_documents,
-        getattr(given, "aembed_query", None),
-        getattr(given, "aembed_documents", None),
-        next((name for name in names if isinstance(name, str) and name), None),
-    )
-
-
 def _connect(options: Mapping[str, Any]) -> Connection:
     if "client" not in options:
         where = options.get("uri", "./ntk.db"), options.get("token"), options.get("db_name")
-        return Connection.open(*where, options.get("timeout"))
-    if clash := options.keys() & {"uri", "token", "db_name"}:
+        return Connection.open(*where, options.get("timeout"), options.get("tls"))
+    if clash := options.keys() & {"uri", "token", "db_name", "tls"}:
         raise OptionError(f"Pass client= or {min(clash)}=, not both.")
     return Connection(options["client"], options.get("timeout"))
 
 
 _OPTIONS = (
-    *("uri", "token", "db_name", "client", "collection_name", "timeout"),
-    *("authorizer", "default_permissions", "permissions_from", "source_key", "audit"),
+    *("uri", "token", "db_name", "tls", "client", "collection_name", "timeout"),
+    *("authorizer", "default_permissions", "permissions_from", "source_key"),
+    *("audit", "audit_permissions", "actor"),
     *("embedding_name", "fields", "analyzer", "searchable", "models", "rerank"),
-    *("consistency_level", "ef", "search_params"),
+    *("consistency_level", "ef", "search_params", "server"),
 )

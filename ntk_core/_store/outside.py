@@ -6,11 +6,15 @@ from dataclasses import replace
 from ntk_core._access.decide import Stored, decide
 from ntk_core._access.follow import inherited, narrows
 from ntk_core._access.gate import Gate
+from ntk_core._access.witness import listening, tell
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Chunk, Hit
 from ntk_core._data.metadata import lookup
+from ntk_core._data.records import SOURCE
 from ntk_core._data.rows import Origin, Row, digest, source_digest
+from ntk_core._filters import EVERYTHING, In
 from ntk_core._flow import Flow, wait
+from ntk_core._query.execute.browse import browse
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._store.options import Setup
 from ntk_core._store.reads import hand_over
@@ -35,6 +39,13 @@ def screened(setup: Setup, gate: Gate, source_key: str, chunks: Sequence[Chunk])
         if narrows(change) or not change.target.chunk
     )
     hits = yield from gate.admit_under(changes, (yield from wait(collection.latest_folders)), rows)
+    documents = {hit.document for hit in hits} - {""}
+    if documents and listening(collection.name, gate.subject):
+        # A conversation can check only what is stored, so a parent counts as all its document.
+        browser = yield from browse(collection, Gate(setup.policy, gate.reader), EVERYTHING)
+        while browser and not browser.finished:
+            chunks_read = yield from browser.next_page(text=True, within=In(SOURCE, documents))
+            tell(collection.name, gate.subject, chunks_read)
     return (yield from hand_over(setup, gate, "get", hits, clock))
 
 
@@ -48,4 +59,4 @@ def labelled(writer: Writer, chunk: Chunk, earlier: Chunk | None) -> Chunk:
 
 def _as_row(chunk: Chunk, source_key: str) -> Row:
     origin = Origin(source_digest(lookup(chunk.metadata, source_key), None), digest(chunk.text))
-    return Row(str(chunk.id), chunk.text, dict(chunk.metadata), origin=origin)
+    return Row(str(chunk.id), chunk.text, dict(chunk.metadata), None, origin, chunk.attachment)

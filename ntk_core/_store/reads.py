@@ -1,25 +1,30 @@
 """A store's reads, as flows. `Store` gives each a blocking and an async method."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ntk_core._access import why as explaining
-from ntk_core._access.audit import report
+from ntk_core._access.audit import Audit
 from ntk_core._access.gate import Gate
-from ntk_core._access.in_force import in_force
-from ntk_core._access.policy import owner_id
+from ntk_core._access.in_force import permissions_in_force
+from ntk_core._access.readers import Readers, readers_of
 from ntk_core._access.subject import Subject, Unrestricted, required_subject
+from ntk_core._access.witness import tell
 from ntk_core._checks import chunk_id, chunk_ids, is_many
 from ntk_core._data.changes import Changes
 from ntk_core._data.chunks import Hit
-from ntk_core._data.rows import Row
-from ntk_core._errors import NotFoundError, OptionError, show
-from ntk_core._filters import Filter
+from ntk_core._data.folders import NO_FOLDERS, Folders
+from ntk_core._data.metadata import lookup
+from ntk_core._data.rows import Row, source_name
+from ntk_core._errors import AuthorizerError, InputError, NotFoundError, NTKError, OptionError, show
+from ntk_core._filters import And, Filter
 from ntk_core._flow import Flow, together, unwrap, wait
 from ntk_core._query.answer import again_if_replaced, answer
 from ntk_core._query.bind.filter import bind_filter
+from ntk_core._query.display.sources import SourceList
 from ntk_core._query.execute.browse import Browser, browse
 from ntk_core._query.parse.command import parse_command
 from ntk_core._query.parse.filter import parse_filter
@@ -29,6 +34,10 @@ from ntk_core._query.results import Comparison, Results
 from ntk_core._query.sources import sources_for
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._store.options import Setup
+from ntk_core._store.writes import same_source
+from ntk_core._write.select import selected
+
+T = TypeVar("T")
 
 
 def search(
@@ -76,7 +85,7 @@ def count(setup: Setup, gate: Gate, filter: Any) -> Flow[int]:
     return total
 
 
-def get(setup: Setup, gate: Gate, ids: Any, filter: Any) -> Flow[list[Hit]]:
+def get(setup: Setup, gate: Gate, ids: Any, filter: Any, kind: str = "get") -> Flow[list[Hit]]:
     """By id, or all that match if `ids` is None."""
     clock, parsed = Stopwatch(), parse_filter(filter)
     wanted = None if ids is None else chunk_ids(ids)
@@ -88,7 +97,10 @@ def get(setup: Setup, gate: Gate, ids: Any, filter: Any) -> Flow[list[Hit]]:
             hits += yield from browser.next_page(text=True)
         return hits
 
-    return (yield from hand_over(setup, gate, "get", (yield from again_if_replaced(read)), clock))
+    hits = yield from hand_over(setup, gate, kind, (yield from again_if_replaced(read)), clock)
+    if kind == "get":
+        tell(setup.collection.name, gate.subject, hits)
+    return hits
 
 
 class Scan:
@@ -104,6 +116,7 @@ class Scan:
         is_first, clock, self._gate.dropped = self._browser is None, Stopwatch(), 0
         hits = yield from again_if_replaced(self._first_page) if is_first else self._read()
         if hits is not None and (is_first or hits or self._gate.dropped):
+            tell(self._setup.collection.name, self._gate.subject, hits)
             return (yield from hand_over(self._setup, self._gate, "scan", hits, clock))
         return hits
 
@@ -121,24 +134,65 @@ def hand_over(
     setup: Setup, gate: Gate, kind: str, hits: list[Hit], clock: Stopwatch
 ) -> Flow[list[Hit]]:
     clock.lap("read")
-    yield from report(
-        setup.audit, kind, gate.subject, (hit.id for hit in hits), clock, gate.dropped
-    )
+    yield from setup.audit.read(kind, gate.subject, [hit.id for hit in hits], clock, gate.dropped)
     return list(map(gate.reveal, hits))
+
+
+def audited(audit: Audit, kind: str, claimed: object, read: Callable[[], Flow[T]]) -> Flow[T]:
+    """Report a read that is refused. Its ids, if it gives any, are reported where it gives them."""
+    clock = Stopwatch()
+    try:
+        return (yield from read())
+    except NTKError as error:
+        if not vars(error).setdefault("_is_reported", False):
+            vars(error)["_is_reported"] = True
+            clock.trace(f"ntk.{kind}", {}, error.code)
+            if isinstance(error, InputError | AuthorizerError):
+                subject = claimed if isinstance(claimed, Subject) else None
+                yield from audit.send(kind, subject, (), clock, refused=error.code)
+        raise
+
+
+def sources(setup: Setup, gate: Gate, source_key: str, filter: Any) -> Flow[SourceList]:
+    clock, parsed = Stopwatch(), parse_filter(filter)
+
+    def read() -> Flow[Counter[str | None]]:
+        browser = yield from browse(setup.collection, gate, parsed)
+        chunks: Counter[str | None] = Counter()
+        while browser and not browser.finished:
+            page = map(gate.reveal, (yield from browser.next_page(text=False)))
+            chunks.update(source_name(lookup(hit.metadata, source_key)) for hit in page)
+        return chunks
+
+    chunks = yield from again_if_replaced(read)
+    yield from hand_over(setup, gate, "sources", [], clock)
+    return SourceList({name: count for name, count in chunks.items() if name is not None})
+
+
+def who_can_read(setup: Setup, source_key: str, source: Any, where: Any) -> Flow[Readers]:
+    collection, clock = setup.collection, Stopwatch()
+    filter = And(same_source(source_key, source), parse_filter(where))
+
+    def read() -> tuple[list[Row], Changes, Folders]:
+        layout = collection.reopen()
+        bound = bind_filter(filter, collection.fields, ())
+        rows = (
+            [r for r in selected(collection, layout, None, bound) if not r.owner] if layout else []
+        )
+        folders = collection.latest_folders() if rows else NO_FOLDERS
+        return rows, collection.changes_for_writing(rows), folders
+
+    rows, changes, folders = yield from wait(read)
+    if not rows:
+        raise NotFoundError(f"There is no document whose {source_key} is {show(source)}.")
+    clock.lap("read")
+    yield from setup.audit.read("get", None, [row.id for row in rows], clock)
+    return readers_of(str(source), rows, changes, folders, setup.policy)
 
 
 def permissions(setup: Setup, ids: Any) -> Flow[dict[str, dict[str, Any]]]:
     rows, changes = yield from _for_an_administrator(setup, chunk_ids([] if ids is None else ids))
-    found = {}
-    for row in rows:
-        force = in_force(row, changes.on(row))
-        first, *second = force.sets(row)
-        found[row.id] = setup.policy.permissions_in(first)
-        if second:
-            found[row.id]["and_also"] = setup.policy.permissions_in(second[0])
-        if row.owner:
-            found[row.id]["owner"] = owner_id(row.owner)
-    return deepcopy(found)  # the lists are those of the changes that are kept in memory
+    return deepcopy({row.id: permissions_in_force(row, changes, setup.policy) for row in rows})
 
 
 def why(setup: Setup, subject: Subject, id: str) -> Flow[explaining.Verdict]:
@@ -162,5 +216,5 @@ def _for_an_administrator(setup: Setup, ids: Iterable[str]) -> Flow[tuple[list[R
 
     rows, changes = yield from again_if_replaced(read)
     clock.lap("read")
-    yield from report(setup.audit, "get", None, (row.id for row in rows), clock)
+    yield from setup.audit.read("get", None, [row.id for row in rows], clock)
     return rows, changes

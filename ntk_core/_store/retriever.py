@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from typing_extensions import Never
 
-from ntk_core._access.audit import AuditHook
+from ntk_core._access.audit import Audit, AuditHook
 from ntk_core._access.authorizers import Checks, as_authorizer
 from ntk_core._access.gate import Gate
 from ntk_core._access.policy import Policy
@@ -26,6 +26,7 @@ from ntk_core._rerank.parse import Rerank
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._store.backend import MilvusBackend
 from ntk_core._store.options import arguments
+from ntk_core._store.reads import audited
 from ntk_core._write.change import settings_of
 
 
@@ -84,7 +85,7 @@ class PermissionedRetriever:
         if not isinstance(backend, MilvusBackend | RankFusion):
             raise OptionError("The backend must be a MilvusBackend or a RankFusion.")
         self._policy, self._models = Policy(as_authorizer(authorizer)), Models(models)
-        self._audit = audit
+        self._audit = Audit(audit)
         backends, fusion = (
             (backend.backends, backend._merge)
             if isinstance(backend, RankFusion)
@@ -131,7 +132,7 @@ class PermissionedRetriever:
             MissingSubjectError: There is no subject.
             ConfigMismatchError: The collection remembers another authorizer.
         """
-        return run(self._search(query, arguments(locals(), "query")))
+        return run(self._retrieve(query, arguments(locals(), "query")))
 
     async def aretrieve(
         self,
@@ -155,7 +156,12 @@ class PermissionedRetriever:
         **unknown: Never,
     ) -> Results:
         """The async form of `retrieve`, with the same arguments, result and errors."""
-        return await arun(self._search(query, arguments(locals(), "query")))
+        return await arun(self._retrieve(query, arguments(locals(), "query")))
+
+    def _retrieve(self, query: str, options: Mapping[str, Any]) -> Flow[Results]:
+        return audited(
+            self._audit, "search", options["subject"], lambda: self._search(query, options)
+        )
 
     def _search(self, query: str, options: Mapping[str, Any]) -> Flow[Results]:
         clock, sources = Stopwatch(), self._sources

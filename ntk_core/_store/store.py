@@ -14,15 +14,19 @@ from ntk_core._access.authorizers import Checks
 from ntk_core._access.gate import Gate
 from ntk_core._access.given import folder_name
 from ntk_core._access.policy import PermissionsFrom
+from ntk_core._access.readers import Readers
 from ntk_core._access.subject import Reader, Subject, Unrestricted, agreed_subject, required_subject
 from ntk_core._access.why import Verdict
+from ntk_core._checks import is_text
 from ntk_core._data.chunks import Chunk, Hit
 from ntk_core._data.vectors import Embedder
-from ntk_core._errors import ForbiddenError, OptionError
+from ntk_core._errors import ForbiddenError, OptionError, show
 from ntk_core._filters import EVERYTHING, Where
-from ntk_core._flow import Flow, arun, run, wait
+from ntk_core._flow import Flow, arun, at_once, run, wait
 from ntk_core._milvus.collection import Collection as MilvusCollection
-from ntk_core._milvus.layout import Consistency
+from ntk_core._milvus.layout import DEFAULT_EF, Consistency
+from ntk_core._milvus.server_options import TLS, ServerOptions
+from ntk_core._query.display.sources import SourceList
 from ntk_core._query.parse.options import SearchOptions
 from ntk_core._query.request import Fusion, SearchMode
 from ntk_core._query.results import Comparison, Results
@@ -31,12 +35,13 @@ from ntk_core._store import reads, writes
 from ntk_core._store.dialect import Dialect
 from ntk_core._store.options import Setup, Uri, arguments, open_setup, policy_of
 from ntk_core._store.writes import Keep
-from ntk_core._write import add, change, delete, folders
+from ntk_core._write import add, change, delete, erase, folders
 from ntk_core._write.drafts import zip_columns
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.sync.survey import Unsplit
 from ntk_core._write.writer import Writer, in_one_step
 
+T = TypeVar("T")
 Written = TypeVar("Written", default=Chunk)
 Read = TypeVar("Read", default=Hit)
 Ids: TypeAlias = str | int | UUID | Iterable[str | int | UUID]
@@ -56,7 +61,8 @@ class Store(Generic[Written, Read]):
         uri: A path that ends in .db for Milvus Lite ("./ntk.db"), or a server's URL.
         token: For a server.
         db_name: A server's database.
-        client: A `MilvusClient` of your own, in place of the three above.
+        tls: For a server with a private certificate authority, or one that asks for a client's.
+        client: A `MilvusClient` of your own, in place of the four above.
         collection_name: The first write creates it.
         timeout: Seconds for each call to Milvus: 30 on a server, and 600 on Lite.
         authorizer: Who reads what. `MetadataACLAuthorizer()` by default.
@@ -64,7 +70,9 @@ class Store(Generic[Written, Read]):
         permissions_from: A function from a chunk's metadata to its permissions, for a loader
             that writes them in a shape of its own.
         source_key: The metadata key that names a chunk's document.
-        audit: A function that gets an `AuditEvent` for each read and change of permissions.
+        audit: A function that gets an `AuditEvent` for each read, refusal and change of access.
+        audit_permissions: Whether the events of changes have the permissions before and after.
+        actor: Who makes the changes that name nobody else, for those events.
         embedding_name: The name to know the model by, in place of the one that it declares.
         fields: The metadata that chains and sorts may read: `{"views": int, "at": date | None}`.
         analyzer: A language to stem ("english"), "standard" for none, or a server's parameters.
@@ -74,6 +82,7 @@ class Store(Generic[Written, Read]):
         consistency_level: On a server. Below "Strong", a revocation may take seconds to hold.
         ef: On a server, how widely HNSW searches.
         search_params: More search parameters for a server.
+        server: The index, shards and partitions of a collection that is made on a server.
 
     Raises:
         OptionError: An option is unknown, or has a bad value.
@@ -95,6 +104,7 @@ class Store(Generic[Written, Read]):
         uri: Uri | None = None,
         token: str | None = None,
         db_name: str | None = None,
+        tls: TLS | None = None,
         client: Any = None,
         collection_name: str = "documents",
         timeout: float | None = None,
@@ -103,6 +113,8 @@ class Store(Generic[Written, Read]):
         permissions_from: PermissionsFrom | None = None,
         source_key: str | None = None,
         audit: AuditHook | None = None,
+        audit_permissions: bool = False,
+        actor: str | None = None,
         embedding_name: str | None = None,
         fields: Mapping[str, Any] | None = None,
         analyzer: str | Mapping[str, Any] | None = None,
@@ -110,8 +122,9 @@ class Store(Generic[Written, Read]):
         models: Mapping[str, Any] | None = None,
         rerank: Rerank | None = None,
         consistency_level: Consistency = "Strong",
-        ef: int = 100,
+        ef: int = DEFAULT_EF,
         search_params: Mapping[str, Any] | None = None,
+        server: ServerOptions | None = None,
         **unknown: Never,
     ) -> None:
         options = arguments(locals(), "embedding")
@@ -136,7 +149,7 @@ class Store(Generic[Written, Read]):
         Raises:
             ForbiddenError: This is a subject's view.
         """
-        self._refuse_on_view("be made unrestricted")
+        self._refuse_on_view("be widened")
         return self._viewed_by(Unrestricted.READER)
 
     # Reading
@@ -310,7 +323,7 @@ class Store(Generic[Written, Read]):
         Example:
             >>> store.find_and_rerank({"sort": {"$hybrid": "pay"}, "options": {"limit": 5}}, bob)
         """
-        return run(reads.command(self._setup, self._gate(subject), command, rerank))
+        return run(self._command(command, subject, rerank))
 
     async def afind_and_rerank(
         self,
@@ -319,7 +332,7 @@ class Store(Generic[Written, Read]):
         rerank: Rerank | None = None,
     ) -> Results:
         """The async form of `find_and_rerank`, with the same arguments, result and errors."""
-        return await arun(reads.command(self._setup, self._gate(subject), command, rerank))
+        return await arun(self._command(command, subject, rerank))
 
     def count(self, filter: Where | None = None, *, subject: Subject | None = None) -> int:
         """Count the chunks that the subject may read. Each is checked, as in a scan.
@@ -331,13 +344,32 @@ class Store(Generic[Written, Read]):
         Raises:
             MissingSubjectError: Neither the call nor the view has a subject.
         """
-        return run(reads.count(self._setup, self._gate(subject), self.dialect.to_filter(filter)))
+        return run(self._count(filter, subject))
 
     async def acount(self, filter: Where | None = None, *, subject: Subject | None = None) -> int:
         """The async form of `count`, with the same arguments, result and errors."""
-        return await arun(
-            reads.count(self._setup, self._gate(subject), self.dialect.to_filter(filter))
-        )
+        return await arun(self._count(filter, subject))
+
+    def sources(self, filter: Where | None = None, *, subject: Subject | None = None) -> SourceList:
+        """List the documents of which the subject may read at least one chunk.
+
+        Args:
+            filter: Only chunks that pass it count.
+            subject: Who is asking. A view supplies it.
+
+        Returns:
+            Their names, sorted. In a notebook they are a table, with counts of chunks.
+
+        Raises:
+            MissingSubjectError: Neither the call nor the view has a subject.
+        """
+        return run(self._sources(filter, subject))
+
+    async def asources(
+        self, filter: Where | None = None, *, subject: Subject | None = None
+    ) -> SourceList:
+        """The async form of `sources`, with the same arguments, result and errors."""
+        return await arun(self._sources(filter, subject))
 
     def get(
         self, ids: Ids | None = None, filter: Where | None = None, *, subject: Subject | None = None
@@ -378,18 +410,18 @@ class Store(Generic[Written, Read]):
         Raises:
             MissingSubjectError: Neither the call nor the view has a subject.
         """
-        scan = reads.Scan(self._setup, self._gate(subject), self.dialect.to_filter(filter))
-        pages = iter(lambda: run(scan.next_page()), None)
+        next_page = self._pages(filter, subject)
+        pages = iter(lambda: run(next_page()), None)
         return (self.dialect.from_hit(hit, self) for page in pages for hit in page)
 
     def ascan(
         self, filter: Where | None = None, *, subject: Subject | None = None
     ) -> AsyncIterator[Read]:
         """The form of `scan` for `async for`, with the same arguments and errors."""
-        scan = reads.Scan(self._setup, self._gate(subject), self.dialect.to_filter(filter))
+        next_page = self._pages(filter, subject)
 
         async def items() -> AsyncIterator[Read]:
-            while (page := await arun(scan.next_page())) is not None:
+            while (page := await arun(next_page())) is not None:
                 for hit in page:
                     yield self.dialect.from_hit(hit, self)
 
@@ -397,12 +429,15 @@ class Store(Generic[Written, Read]):
 
     # Writing
 
-    def add(self, chunks: Iterable[Written], *, subject: Subject | None = None) -> list[str]:
+    def add(
+        self, chunks: Iterable[Written], *, subject: Subject | None = None, actor: str | None = None
+    ) -> list[str]:
         """Store chunks, replacing any with the same ids. They can be found when this returns.
 
         Args:
             chunks: A list is checked whole before any of it is embedded. An iterator streams.
             subject: Makes them this subject's private uploads, as a view does.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             Their ids.
@@ -415,11 +450,13 @@ class Store(Generic[Written, Read]):
         Example:
             >>> store.add([Chunk("day", "Pay day is the 25th.", {"allowed_groups": "*"})])
         """
-        return run(add.add(self._writer(subject), self._chunks(chunks)))
+        return run(add.add(self._by(actor)._writer(subject), self._chunks(chunks)))
 
-    async def aadd(self, chunks: Iterable[Written], *, subject: Subject | None = None) -> list[str]:
+    async def aadd(
+        self, chunks: Iterable[Written], *, subject: Subject | None = None, actor: str | None = None
+    ) -> list[str]:
         """The async form of `add`, with the same arguments, result and errors."""
-        return await arun(add.add(self._writer(subject), self._chunks(chunks)))
+        return await arun(add.add(self._by(actor)._writer(subject), self._chunks(chunks)))
 
     def sync(
         self,
@@ -429,6 +466,7 @@ class Store(Generic[Written, Read]):
         where: Where | None = None,
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
+        actor: str | None = None,
     ) -> SyncReport:
         """Make the store match these chunks, document by document. Only new text is embedded.
 
@@ -442,6 +480,7 @@ class Store(Generic[Written, Read]):
             where: Sync only this part of the store. With tenants, `delete_missing` needs it.
             folders: As for `set_folders`. Given here, they change in step with the documents.
             dry_run: Only report what would happen.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             The sources, by what became of them, and how many strings were embedded.
@@ -456,7 +495,7 @@ class Store(Generic[Written, Read]):
             >>> store.sync(chunks, delete_missing=True).permissions_changed
             ['pay.md']
         """
-        return run(self._sync(documents, delete_missing, where, folders, dry_run))
+        return run(self._by(actor)._sync(documents, delete_missing, where, folders, dry_run))
 
     async def async_sync(
         self,
@@ -466,9 +505,10 @@ class Store(Generic[Written, Read]):
         where: Where | None = None,
         folders: Mapping[str, Mapping[str, Any]] | None = None,
         dry_run: bool = False,
+        actor: str | None = None,
     ) -> SyncReport:
         """The async form of `sync`, with the same arguments, result and errors."""
-        return await arun(self._sync(documents, delete_missing, where, folders, dry_run))
+        return await arun(self._by(actor)._sync(documents, delete_missing, where, folders, dry_run))
 
     def replace_source(
         self,
@@ -477,6 +517,7 @@ class Store(Generic[Written, Read]):
         *,
         key: str | None = None,
         where: Where | None = None,
+        actor: str | None = None,
     ) -> list[str]:
         """Store these as the whole of one document, and delete every older chunk of it.
 
@@ -488,6 +529,7 @@ class Store(Generic[Written, Read]):
             documents: Its new chunks. With none, the document is deleted.
             key: The metadata key that holds the name, if not the store's `source_key`.
             where: Narrows which chunks are the document's, as to one tenant.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             The new chunks' ids.
@@ -496,7 +538,7 @@ class Store(Generic[Written, Read]):
             ForbiddenError: Another tenant's document has this name too; say whose with `where`.
             InputError: As for `add`. Nothing is then deleted.
         """
-        return run(self._replace_source(source, documents, key, where))
+        return run(self._by(actor)._replace_source(source, documents, key, where))
 
     async def areplace_source(
         self,
@@ -505,9 +547,10 @@ class Store(Generic[Written, Read]):
         *,
         key: str | None = None,
         where: Where | None = None,
+        actor: str | None = None,
     ) -> list[str]:
         """The async form of `replace_source`, with the same arguments, result and errors."""
-        return await arun(self._replace_source(source, documents, key, where))
+        return await arun(self._by(actor)._replace_source(source, documents, key, where))
 
     def update_metadata(
         self,
@@ -550,7 +593,12 @@ class Store(Generic[Written, Read]):
         return await arun(self._update_metadata(ids, where, missing_ok, values))
 
     def delete(
-        self, ids: Ids | None = None, *, filter: Where | None = None, subject: Subject | None = None
+        self,
+        ids: Ids | None = None,
+        *,
+        filter: Where | None = None,
+        subject: Subject | None = None,
+        actor: str | None = None,
     ) -> None:
         """Delete chunks by id, by filter, or where both hold. Unknown ids are ignored.
 
@@ -560,27 +608,39 @@ class Store(Generic[Written, Read]):
             ids: One id or several.
             filter: A condition on metadata.
             subject: Deletes only this subject's uploads, as a view does.
+            actor: Who is doing this, for the audit event.
 
         Raises:
             OptionError: Neither ids nor a filter is given.
             FilterError: The filter is empty, or negates a key that no chunk has.
             ForbiddenError: A subject asked to delete a shared chunk.
         """
-        run(writes.remove(self._writer(subject), ids, self.dialect.to_filter(filter)))
+        run(writes.remove(self._by(actor)._writer(subject), ids, self.dialect.to_filter(filter)))
 
     async def adelete(
-        self, ids: Ids | None = None, *, filter: Where | None = None, subject: Subject | None = None
+        self,
+        ids: Ids | None = None,
+        *,
+        filter: Where | None = None,
+        subject: Subject | None = None,
+        actor: str | None = None,
     ) -> None:
         """The async form of `delete`, with the same arguments, result and errors."""
-        await arun(writes.remove(self._writer(subject), ids, self.dialect.to_filter(filter)))
+        await arun(
+            writes.remove(self._by(actor)._writer(subject), ids, self.dialect.to_filter(filter))
+        )
 
-    def clear(self) -> None:
-        """Delete every chunk. On a subject's view: every chunk that the subject uploaded."""
-        run(delete.delete(self._writer(), None, EVERYTHING))
+    def clear(self, *, actor: str | None = None) -> None:
+        """Delete every chunk. On a subject's view: every chunk that the subject uploaded.
 
-    async def aclear(self) -> None:
+        Args:
+            actor: Who is doing this, for the audit event.
+        """
+        run(delete.delete(self._by(actor)._writer(), None, EVERYTHING))
+
+    async def aclear(self, *, actor: str | None = None) -> None:
         """The async form of `clear`, with the same arguments, result and errors."""
-        await arun(delete.delete(self._writer(), None, EVERYTHING))
+        await arun(delete.delete(self._by(actor)._writer(), None, EVERYTHING))
 
     # Changing permissions by hand
 
@@ -597,6 +657,7 @@ class Store(Generic[Written, Read]):
         requires_access: Names | Keep = Keep.KEEP,
         readable_until: Moment | Keep | None = Keep.KEEP,
         missing_ok: bool = False,
+        actor: str | None = None,
         **other_keys: Any,
     ) -> int:
         """Replace the permissions that are given, and keep the others. Nothing is embedded.
@@ -615,6 +676,7 @@ class Store(Generic[Written, Read]):
                 this too whenever an allow list is given.
             requires_access: The folders that a reader must also be able to read.
             readable_until: When all access ends. None is never.
+            actor: Who is doing this, for the audit event.
             **other_keys: New values for the keys of another authorizer, such as `tenant`.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
 
@@ -630,7 +692,11 @@ class Store(Generic[Written, Read]):
         Example:
             >>> store.set_permissions(where={"source": "pay.md"}, allowed_groups="hr")
         """
-        return run(self._set_permissions(**arguments(locals(), "other_keys") | other_keys))
+        return run(
+            self._by(actor)._set_permissions(
+                **arguments(locals(), "other_keys", "actor") | other_keys
+            )
+        )
 
     async def aset_permissions(
         self,
@@ -645,10 +711,15 @@ class Store(Generic[Written, Read]):
         requires_access: Names | Keep = Keep.KEEP,
         readable_until: Moment | Keep | None = Keep.KEEP,
         missing_ok: bool = False,
+        actor: str | None = None,
         **other_keys: Any,
     ) -> int:
         """The async form of `set_permissions`, with the same arguments, result and errors."""
-        return await arun(self._set_permissions(**arguments(locals(), "other_keys") | other_keys))
+        return await arun(
+            self._by(actor)._set_permissions(
+                **arguments(locals(), "other_keys", "actor") | other_keys
+            )
+        )
 
     def grant(
         self,
@@ -658,6 +729,7 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """Add names to the allow lists, until a change by hand or a delete takes them away.
 
@@ -667,6 +739,7 @@ class Store(Generic[Written, Read]):
             users: One user's id, or a list of them.
             groups: One group, or a list of them.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             How many chunks it covered.
@@ -678,7 +751,9 @@ class Store(Generic[Written, Read]):
             ForbiddenError: This is a subject's view.
         """
         return run(
-            self._by_hand("grant", ids, where, missing_ok, writes.named("allowed", users, groups))
+            self._by(actor)._by_hand(
+                "grant", ids, where, missing_ok, writes.named("allowed", users, groups)
+            )
         )
 
     async def agrant(
@@ -689,10 +764,13 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """The async form of `grant`, with the same arguments, result and errors."""
         return await arun(
-            self._by_hand("grant", ids, where, missing_ok, writes.named("allowed", users, groups))
+            self._by(actor)._by_hand(
+                "grant", ids, where, missing_ok, writes.named("allowed", users, groups)
+            )
         )
 
     def deny(
@@ -703,6 +781,7 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """Add names to the deny lists. They stay there through re-indexing and deletes.
 
@@ -712,6 +791,7 @@ class Store(Generic[Written, Read]):
             users: One user's id, or a list of them.
             groups: One group, or a list of them.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             How many chunks it covered.
@@ -726,7 +806,9 @@ class Store(Generic[Written, Read]):
             >>> store.deny(where={"source": "pay.md"}, users="bob")
         """
         return run(
-            self._by_hand("deny", ids, where, missing_ok, writes.named("denied", users, groups))
+            self._by(actor)._by_hand(
+                "deny", ids, where, missing_ok, writes.named("denied", users, groups)
+            )
         )
 
     async def adeny(
@@ -737,10 +819,13 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """The async form of `deny`, with the same arguments, result and errors."""
         return await arun(
-            self._by_hand("deny", ids, where, missing_ok, writes.named("denied", users, groups))
+            self._by(actor)._by_hand(
+                "deny", ids, where, missing_ok, writes.named("denied", users, groups)
+            )
         )
 
     def undeny(
@@ -751,6 +836,7 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """Take names from the deny lists. Ingest that denies them again puts them back.
 
@@ -760,6 +846,7 @@ class Store(Generic[Written, Read]):
             users: One user's id, or a list of them.
             groups: One group, or a list of them.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             How many chunks it covered.
@@ -771,7 +858,9 @@ class Store(Generic[Written, Read]):
             ForbiddenError: This is a subject's view.
         """
         return run(
-            self._by_hand("undeny", ids, where, missing_ok, writes.named("denied", users, groups))
+            self._by(actor)._by_hand(
+                "undeny", ids, where, missing_ok, writes.named("denied", users, groups)
+            )
         )
 
     async def aundeny(
@@ -782,14 +871,22 @@ class Store(Generic[Written, Read]):
         users: Names = (),
         groups: Names = (),
         missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """The async form of `undeny`, with the same arguments, result and errors."""
         return await arun(
-            self._by_hand("undeny", ids, where, missing_ok, writes.named("denied", users, groups))
+            self._by(actor)._by_hand(
+                "undeny", ids, where, missing_ok, writes.named("denied", users, groups)
+            )
         )
 
     def reset_permissions(
-        self, ids: Ids | None = None, *, where: Where | None = None, missing_ok: bool = False
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """Forget the changes by hand, so that what ingest last said holds again.
 
@@ -797,6 +894,7 @@ class Store(Generic[Written, Read]):
             ids: One chunk's id, or several. Naming an upload by id reaches it.
             where: In place of `ids`, a filter. It skips subjects' uploads.
             missing_ok: Whether unknown ids, or a filter that matches nothing, are expected.
+            actor: Who is doing this, for the audit event.
 
         Returns:
             How many chunks it covered.
@@ -806,13 +904,18 @@ class Store(Generic[Written, Read]):
             FilterError: The filter is empty, or negates a key that no chunk has.
             ForbiddenError: This is a subject's view.
         """
-        return run(self._by_hand("reset", ids, where, missing_ok, {}))
+        return run(self._by(actor)._by_hand("reset", ids, where, missing_ok, {}))
 
     async def areset_permissions(
-        self, ids: Ids | None = None, *, where: Where | None = None, missing_ok: bool = False
+        self,
+        ids: Ids | None = None,
+        *,
+        where: Where | None = None,
+        missing_ok: bool = False,
+        actor: str | None = None,
     ) -> int:
         """The async form of `reset_permissions`, with the same arguments, result and errors."""
-        return await arun(self._by_hand("reset", ids, where, missing_ok, {}))
+        return await arun(self._by(actor)._by_hand("reset", ids, where, missing_ok, {}))
 
     # Folders
 
@@ -827,6 +930,7 @@ class Store(Generic[Written, Read]):
         inherits_access: Names | Keep = Keep.KEEP,
         requires_access: Names | Keep = Keep.KEEP,
         readable_until: Moment | Keep | None = Keep.KEEP,
+        actor: str | None = None,
         **tenant: str | int,
     ) -> None:
         """Make a named set of permissions, or replace it whole. No chunk is touched.
@@ -842,6 +946,7 @@ class Store(Generic[Written, Read]):
             inherits_access: The folders whose readers may read this one.
             requires_access: The folders that a reader must also be able to read.
             readable_until: When it stops letting anyone in.
+            actor: Who is doing this, for the audit event.
             **tenant: With tenants, whose folder it is, such as `tenant="acme"`.
 
         Raises:
@@ -852,7 +957,11 @@ class Store(Generic[Written, Read]):
         Example:
             >>> store.set_folder("wiki/pay", requires_access="wiki", allowed_groups="payroll")
         """
-        run(self._set_folder(name, arguments(locals(), "name", "tenant"), tenant))
+        run(
+            self._by(actor)._set_folder(
+                name, arguments(locals(), "name", "tenant", "actor"), tenant
+            )
+        )
 
     async def aset_folder(
         self,
@@ -865,27 +974,43 @@ class Store(Generic[Written, Read]):
         inherits_access: Names | Keep = Keep.KEEP,
         requires_access: Names | Keep = Keep.KEEP,
         readable_until: Moment | Keep | None = Keep.KEEP,
+        actor: str | None = None,
         **tenant: str | int,
     ) -> None:
         """The async form of `set_folder`, with the same arguments, result and errors."""
-        await arun(self._set_folder(name, arguments(locals(), "name", "tenant"), tenant))
+        await arun(
+            self._by(actor)._set_folder(
+                name, arguments(locals(), "name", "tenant", "actor"), tenant
+            )
+        )
 
     def set_folders(
-        self, permissions: Mapping[str, Mapping[str, Any]], **tenant: str | int
+        self,
+        permissions: Mapping[str, Mapping[str, Any]],
+        *,
+        actor: str | None = None,
+        **tenant: str | int,
     ) -> None:
         """Set many folders in one write, with the errors of `set_folder`. One bad one stops all.
 
         Args:
             permissions: By each folder's name, the keywords that `set_folder` takes.
+            actor: Who is doing this, for the audit event.
             **tenant: The tenant of those that do not name their own.
         """
-        run(folders.set_folders(self._for_folders(), permissions, tenant, "set_folders"))
+        run(folders.set_folders(self._by(actor)._for_folders(), permissions, tenant, "set_folders"))
 
     async def aset_folders(
-        self, permissions: Mapping[str, Mapping[str, Any]], **tenant: str | int
+        self,
+        permissions: Mapping[str, Mapping[str, Any]],
+        *,
+        actor: str | None = None,
+        **tenant: str | int,
     ) -> None:
         """The async form of `set_folders`, with the same arguments, result and errors."""
-        await arun(folders.set_folders(self._for_folders(), permissions, tenant, "set_folders"))
+        await arun(
+            folders.set_folders(self._by(actor)._for_folders(), permissions, tenant, "set_folders")
+        )
 
     def get_folder(self, name: str, **tenant: str | int) -> dict[str, Any] | None:
         """Look up a folder's own permissions.
@@ -906,22 +1031,25 @@ class Store(Generic[Written, Read]):
         """The async form of `get_folder`, with the same arguments, result and errors."""
         return await arun(folders.get_folder(self._for_folders(), name, tenant))
 
-    def delete_folder(self, name: str, **tenant: str | int) -> None:
+    def delete_folder(self, name: str, *, actor: str | None = None, **tenant: str | int) -> None:
         """Delete a folder that nothing names any more.
 
         Args:
             name: The folder's name.
+            actor: Who is doing this, for the audit event.
             **tenant: With tenants, whose folder it is, such as `tenant="acme"`.
 
         Raises:
             NotFoundError: There is no such folder.
             ForbiddenError: A chunk or a folder still names it, or this is a subject's view.
         """
-        run(folders.delete_folder(self._for_folders(), name, tenant))
+        run(folders.delete_folder(self._by(actor)._for_folders(), name, tenant))
 
-    async def adelete_folder(self, name: str, **tenant: str | int) -> None:
+    async def adelete_folder(
+        self, name: str, *, actor: str | None = None, **tenant: str | int
+    ) -> None:
         """The async form of `delete_folder`, with the same arguments, result and errors."""
-        await arun(folders.delete_folder(self._for_folders(), name, tenant))
+        await arun(folders.delete_folder(self._by(actor)._for_folders(), name, tenant))
 
     # Administration
 
@@ -962,11 +1090,63 @@ class Store(Generic[Written, Read]):
             >>> store.unrestricted().why(bob, "bands").reasons
             ('no allow list includes the subject',)
         """
-        return run(reads.why(self._as_administrator("why"), subject, id))
+        return run(self._why(subject, id))
 
     async def awhy(self, subject: Subject, id: str) -> Verdict:
         """The async form of `why`, with the same arguments, result and errors."""
-        return await arun(reads.why(self._as_administrator("why"), subject, id))
+        return await arun(self._why(subject, id))
+
+    def who_can_read(self, source: Any, *, where: Where | None = None) -> Readers:
+        """Say which users and groups reach a document, through what, and who is denied.
+
+        Args:
+            source: The document's name.
+            where: Narrows which chunks are the document's, as to one tenant.
+
+        Returns:
+            The names, each with its ways in. In a notebook they are a table.
+
+        Raises:
+            ForbiddenError: This is not the unrestricted view.
+            NotFoundError: There is no such document.
+
+        Example:
+            >>> store.unrestricted().who_can_read("pay.md").groups
+            {'hr': ("folder 'HR'",)}
+        """
+        return run(self._who_can_read(source, where))
+
+    async def awho_can_read(self, source: Any, *, where: Where | None = None) -> Readers:
+        """The async form of `who_can_read`, with the same arguments, result and errors."""
+        return await arun(self._who_can_read(source, where))
+
+    def erase_subject(
+        self, subject: Subject | None = None, *, actor: str | None = None, **tenant: str | int
+    ) -> int:
+        """Delete all of a person's uploads, shared ones too, and the changes by hand on them.
+
+        On Lite the collection is then rewritten, so that no file holds the text. A kill loses
+        nothing else; call it again. Access lists that name the person stay as they are.
+
+        Args:
+            subject: The person. Their namesake in another tenant is left alone.
+            actor: Who is doing this, for the audit event.
+            **tenant: Their tenant, if the subject does not say. Alone, it erases all its uploads.
+
+        Returns:
+            How many chunks were deleted.
+
+        Raises:
+            ForbiddenError: This is a subject's view.
+            MissingPermissionsError: The store has tenants, and none is named.
+        """
+        return run(self._by(actor)._erase(subject, tenant))
+
+    async def aerase_subject(
+        self, subject: Subject | None = None, *, actor: str | None = None, **tenant: str | int
+    ) -> int:
+        """The async form of `erase_subject`, with the same arguments, result and errors."""
+        return await arun(self._by(actor)._erase(subject, tenant))
 
     def compare(
         self,
@@ -1014,7 +1194,11 @@ class Store(Generic[Written, Read]):
         )
 
     def change_authorizer(
-        self, authorizer: Checks, *, default_permissions: Mapping[str, Any] | None = None
+        self,
+        authorizer: Checks,
+        *,
+        default_permissions: Mapping[str, Any] | None = None,
+        actor: str | None = None,
     ) -> None:
         """Switch the collection to another authorizer. No chunk is rewritten.
 
@@ -1024,29 +1208,37 @@ class Store(Generic[Written, Read]):
         Args:
             authorizer: The new one.
             default_permissions: This store's defaults from now on.
+            actor: Who is doing this, for the audit event.
 
         Raises:
             ForbiddenError: This is a subject's view.
         """
-        run(self._change_authorizer(authorizer, default_permissions))
+        run(self._change_authorizer(authorizer, default_permissions, actor))
 
     async def achange_authorizer(
-        self, authorizer: Checks, *, default_permissions: Mapping[str, Any] | None = None
+        self,
+        authorizer: Checks,
+        *,
+        default_permissions: Mapping[str, Any] | None = None,
+        actor: str | None = None,
     ) -> None:
         """The async form of `change_authorizer`, with the same arguments, result and errors."""
-        await arun(self._change_authorizer(authorizer, default_permissions))
+        await arun(self._change_authorizer(authorizer, default_permissions, actor))
 
-    def drop(self) -> None:
+    def drop(self, *, actor: str | None = None) -> None:
         """Drop the collection, with its folders and changes by hand. The next write starts anew.
+
+        Args:
+            actor: Who is doing this, for the audit event.
 
         Raises:
             ForbiddenError: This is a subject's view.
         """
-        run(self._drop())
+        run(self._by(actor)._drop())
 
-    async def adrop(self) -> None:
+    async def adrop(self, *, actor: str | None = None) -> None:
         """The async form of `drop`, with the same arguments, result and errors."""
-        await arun(self._drop())
+        await arun(self._by(actor)._drop())
 
     def close(self) -> None:
         """Disconnect, and free a Lite folder for other processes. On a view, do nothing."""
@@ -1108,6 +1300,21 @@ class Store(Generic[Written, Read]):
         view._reader = reader
         return view
 
+    def _by(self, actor: str | None) -> Self:
+        if actor is None:
+            return self
+        if not (is_text(actor) and actor):
+            raise OptionError(f"actor must be a non-empty string; got {show(actor)}.")
+        twin = copy(self)
+        twin._setup = replace(self._setup, audit=replace(self._setup.audit, actor=actor))
+        return twin
+
+    def _audited(self, kind: str, claimed: object, read: Callable[[], Flow[T]]) -> Flow[T]:
+        return reads.audited(self._setup.audit, kind, self._subject or claimed, read)
+
+    def _read(self, kind: str, claimed: object, read: Callable[[Gate], Flow[T]]) -> Flow[T]:
+        return self._audited(kind, claimed, lambda: read(self._gate(claimed)))
+
     def _gate(self, claimed: object) -> Gate:
         if self._reader is Unrestricted.READER and claimed is None:
             return Gate(self._setup.policy, Unrestricted.READER)
@@ -1124,9 +1331,8 @@ class Store(Generic[Written, Read]):
 
     def _as_administrator(self, method: str) -> Setup:
         if self._reader is not Unrestricted.READER:
-            raise ForbiddenError(
-                f"{method} is for administrators: store.unrestricted().{method}()."
-            )
+            way = "" if self._subject else f" Call store.unrestricted().{method}()."
+            raise ForbiddenError(f"{method} is for administrators.{way}")
         return self._setup
 
     # What a method and its async form share
@@ -1134,20 +1340,61 @@ class Store(Generic[Written, Read]):
     def _search(
         self, query: str | None, options: Mapping[str, Any], *, is_explained: bool = False
     ) -> Flow[Results]:
-        options = {**options, "filter": self.dialect.to_filter(options.get("filter"))}
-        gate = self._gate(options.get("subject"))
-        return reads.search(self._setup, gate, query, options, is_explained)
+        def search(gate: Gate) -> Flow[Results]:
+            translated = {**options, "filter": self.dialect.to_filter(options.get("filter"))}
+            return reads.search(self._setup, gate, query, translated, is_explained)
+
+        return self._read("search", options.get("subject"), search)
+
+    def _command(self, command: Any, subject: Subject | None, rerank: Any) -> Flow[Results]:
+        return self._read(
+            "search", subject, lambda gate: reads.command(self._setup, gate, command, rerank)
+        )
+
+    def _count(self, filter: Any, subject: Subject | None) -> Flow[int]:
+        filter = self.dialect.to_filter(filter)
+        return self._read("count", subject, lambda gate: reads.count(self._setup, gate, filter))
+
+    def _sources(self, filter: Any, subject: Subject | None) -> Flow[SourceList]:
+        key, filter = self.source_key, self.dialect.to_filter(filter)
+        return self._read(
+            "sources", subject, lambda gate: reads.sources(self._setup, gate, key, filter)
+        )
+
+    def _get(self, ids: Any, filter: Any, subject: Subject | None) -> Flow[list[Read]]:
+        filter = self.dialect.to_filter(filter)
+        hits = yield from self._read(
+            "get", subject, lambda gate: reads.get(self._setup, gate, ids, filter)
+        )
+        return [self.dialect.from_hit(hit, self) for hit in hits]
+
+    def _pages(self, filter: Any, subject: Subject | None) -> Callable[[], Flow[list[Hit] | None]]:
+        """A scan that cannot begin fails at the call, and not at its first item."""
+        filter = self.dialect.to_filter(filter)
+        scan = run(
+            self._read("scan", subject, lambda g: at_once(reads.Scan(self._setup, g, filter)))
+        )
+        return lambda: self._audited("scan", subject, scan.next_page)
+
+    def _administer(self, method: str, read: Callable[[Setup], Flow[T]]) -> Flow[T]:
+        return self._audited(method, None, lambda: read(self._as_administrator(method)))
+
+    def _why(self, subject: Subject, id: str) -> Flow[Verdict]:
+        return self._administer("why", lambda setup: reads.why(setup, subject, id))
+
+    def _who_can_read(self, source: Any, where: Any) -> Flow[Readers]:
+        key, where = self.source_key, self.dialect.to_filter(where)
+        return self._administer(
+            "who_can_read", lambda setup: reads.who_can_read(setup, key, source, where)
+        )
 
     def _compare(
         self, query: str, subjects: Any, *, filter: Any, **options: Any
     ) -> Flow[Comparison]:
         options["filter"] = self.dialect.to_filter(filter)
-        return reads.compare(self._as_administrator("compare"), query, subjects, options)
-
-    def _get(self, ids: Any, filter: Any, subject: Subject | None) -> Flow[list[Read]]:
-        gate, filter = self._gate(subject), self.dialect.to_filter(filter)
-        hits = yield from reads.get(self._setup, gate, ids, filter)
-        return [self.dialect.from_hit(hit, self) for hit in hits]
+        return self._administer(
+            "compare", lambda setup: reads.compare(setup, query, subjects, options)
+        )
 
     def _get_permissions(self, ids: Any) -> Flow[dict[str, dict[str, Any]]]:
         self._refuse_on_view("read permissions")
@@ -1198,14 +1445,20 @@ class Store(Generic[Written, Read]):
         where = self.dialect.to_filter(where)
         return writes.by_hand(self._writer(), verb, ids, where, missing_ok, given)
 
-    def _change_authorizer(self, authorizer: Checks, defaults: Any) -> Flow[None]:
+    def _change_authorizer(
+        self, authorizer: Checks, defaults: Any, actor: str | None
+    ) -> Flow[None]:
         self._refuse_on_view("change the authorizer")
         policy = policy_of(authorizer, defaults, self._setup.policy.permissions_from)
 
         def switch(collection: MilvusCollection) -> None:
             self._setup = replace(self._setup, collection=collection, policy=policy)
 
-        return change.change_authorizer(self._writer(), policy, switch)
+        return change.change_authorizer(self._by(actor)._writer(), policy, switch)
+
+    def _erase(self, subject: Subject | None, tenant: Mapping[str, Any]) -> Flow[int]:
+        self._refuse_on_view("erase a subject")
+        return erase.erase(self._writer(), subject, tenant)
 
     def _drop(self) -> Flow[None]:
         self._refuse_on_view("drop the collection")

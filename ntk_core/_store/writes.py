@@ -44,12 +44,8 @@ def replace_source(
     writer: Writer, source: Any, chunks: Iterable[Chunk], key: str | None, where: Any
 ) -> Flow[list[str]]:
     key = key or writer.source_key
-    if source_name(source) is None:
-        raise FilterError(
-            f"A source is a non-empty string, a path or a number; got {show(source)}."
-        )
-    same_source = SameSource(key, [source if is_text(source) else source_name(source)], whole=True)
-    old = _bound(writer, same_source)
+    named = same_source(key, source)
+    old = _bound(writer, named)
     if where is not None:
         old = And(old, _selecting(writer, where, "replaced"))
 
@@ -58,11 +54,19 @@ def replace_source(
             return chunk  # to be refused like any other
         if lookup(chunk.metadata, key) is None:
             return with_metadata(chunk, {key: source})
-        if not same_source.matches(chunk.metadata):
+        if not named.matches(chunk.metadata):
             raise ChunkError(f"Chunk {show(chunk.id)} has another {key} than {show(source)}.")
         return chunk
 
     return add.replace_source(writer, old, listed(zip_columns(of_this_source, chunks)))
+
+
+def same_source(key: str, source: Any) -> Filter:
+    if source_name(source) is None:
+        raise FilterError(
+            f"A source is a non-empty string, a path or a number; got {show(source)}."
+        )
+    return SameSource(key, [source if is_text(source) else source_name(source)], whole=True)
 
 
 def by_hand(

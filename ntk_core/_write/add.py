@@ -12,10 +12,10 @@ from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow, together, unwrap, wait
-from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
 from ntk_core._write.delete import refuse_deleting_nothing, remove
 from ntk_core._write.ingest import BATCH, Checked, Ingest
+from ntk_core._write.journal import Journal
 from ntk_core._write.reuse import stored_vectors
 from ntk_core._write.select import selected
 from ntk_core._write.writer import Writer, journalled, locked
@@ -47,7 +47,7 @@ def add(writer: Writer, chunks: Iterable[Chunk]) -> Flow[list[str]]:
                 embedded = batch, vectors
                 bar.update(len(batch))
 
-    return journalled(writer, write)
+    return journalled(writer, write, "add")
 
 
 def _batches(ingest: Ingest, chunks: Iterable[Chunk]) -> Iterator[list[Checked]]:

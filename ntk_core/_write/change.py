@@ -16,10 +16,10 @@ from ntk_core._data.rows import Row
 from ntk_core._errors import MilvusError, NotFoundError, OptionError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
-from ntk_core._milvus.collection import Collection
-from ntk_core._milvus.journal import Journal
+from ntk_core._milvus.collection import NO_CHANGES, Collection
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.settings import Settings, new_generation, parse_searchable
+from ntk_core._write.journal import Journal
 from ntk_core._write.rebuild import rebuild
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 from ntk_core._write.select import distinct, documents, require_all, selected
@@ -66,9 +66,11 @@ def _remember(
         for record in records:
             check_size(record, layout.capacity)
 
+    journal.ledger.were(rows, changes)
     journal.in_doubt = [row.id for row in rows]
     journal.remember(edits)  # from here on, every read obeys it
     journal.done, journal.in_doubt = journal.in_doubt, []
+    journal.ledger.are(rows, after)
     reindex(journal, layout, records)
 
     if not collection.has_one_writer and any(one.target.chunk for one in edits.saved):
@@ -88,7 +90,10 @@ def _rewrite(
     records = [to_record(row, layout=1) for row in changed]
     for record in records:
         check_size(record, layout.capacity)
-    journal.done = [one.row.id for one in update_surviving(journal, layout, records, "permissions")]
+    journal.ledger.were(rows, NO_CHANGES)
+    updated = [one.row for one in update_surviving(journal, layout, records, "permissions")]
+    journal.done = [row.id for row in updated]
+    journal.ledger.are(updated, NO_CHANGES)
 
 
 def _require_no_replacement(changed: list[Row], before: list[Row], after: list[Row]) -> None:

@@ -10,8 +10,8 @@ from ntk_core._data.changes import Changes
 from ntk_core._data.records import Record, check_size
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector
-from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
+from ntk_core._write.journal import Journal
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 
 
@@ -52,12 +52,17 @@ def commit(journal: Journal, layout: Layout, step: Step, policy: Policy) -> bool
         and in_force(row, changes.on(row)) != in_force(row, step.changes.on(row))
     ]
 
+    journal.ledger.were(write.before, step.changes)
     journal.remember(edits)
+    journal.ledger.are((one.row for one in affected), changes)
     narrowed = [record_under(changes, row, version) for row in step.narrowed]
     update_surviving(journal, layout, narrowed, "permissions")
+    journal.ledger.are(step.narrowed, changes)
     if step.vectors is not None:
         journal.write(records, step.vectors)
+        journal.ledger.are(write.written, changes)
     journal.erase(layout, [row.id for row in write.removed])
+    journal.ledger.are_gone(write.removed)
     reindex(journal, layout, affected)
 
     if journal.collection.has_one_writer or not write.written:

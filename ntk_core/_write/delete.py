@@ -9,11 +9,11 @@ from ntk_core._data.rows import Row
 from ntk_core._errors import ForbiddenError, show
 from ntk_core._filters import EVERYTHING, Filter
 from ntk_core._flow import Flow, wait
-from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
 from ntk_core._query.answer import again_if_replaced
 from ntk_core._query.execute.browse import browse
 from ntk_core._write.commit import Step, commit
+from ntk_core._write.journal import Journal
 from ntk_core._write.select import distinct, documents, selected
 from ntk_core._write.writer import Writer, in_one_step
 
@@ -25,14 +25,15 @@ def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
     def step(journal: Journal) -> None:
         if (layout := collection.current()) is None:
             return
-        if ids is not None and filter == EVERYTHING and not (writer.owner or collection.companion):
+        needs_rows = writer.owner or collection.companion or journal.ledger.is_kept
+        if ids is not None and filter == EVERYTHING and not needs_rows:
             journal.erase(layout, ids)
         else:
             remove(writer, journal, layout, selected(collection, layout, ids, filter, writer.owner))
 
     if ids is not None or filter != EVERYTHING:
         yield from refuse_deleting_nothing(writer, ids, filter)
-    yield from in_one_step(writer, step)
+    yield from in_one_step(writer, step, "delete")
 
 
 def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:

@@ -13,7 +13,7 @@ from ntk_core._access.in_force import in_force
 from ntk_core._access.lists import list_in
 from ntk_core._access.policy import Policy
 from ntk_core._checks import known_keys
-from ntk_core._data.folders import Folder, Folders, Tenant
+from ntk_core._data.folders import NO_FOLDERS, Folder, Folders, Tenant
 from ntk_core._data.names import ACL_KEYS, FOLDER_KEYS, INHERITS, REQUIRES
 from ntk_core._data.records import INEXACT
 from ntk_core._errors import (
@@ -28,7 +28,7 @@ from ntk_core._filters import In, Or
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
-from ntk_core._milvus.journal import Journal
+from ntk_core._write.journal import Journal
 from ntk_core._write.writer import Writer, in_one_step
 
 
@@ -70,6 +70,9 @@ def differing(collection: Collection, folders: Sequence[Folder]) -> list[Folder]
 def save(journal: Journal, given: Sequence[Folder]) -> None:
     collection = journal.collection
     folders = differing(collection, given)
+    stored = _latest(collection) if journal.ledger.is_kept else NO_FOLDERS
+    for new in folders:
+        journal.ledger.folder(stored.of(new.tenant).get(new.name), new)
     while folders:
         was_waiting, journal.has_written = collection.layout is None, True
         companion = collection.needed_companion()
@@ -82,7 +85,7 @@ def save(journal: Journal, given: Sequence[Folder]) -> None:
 
 
 def get_folder(writer: Writer, name: Any, tenant: Mapping[str, Any]) -> Flow[dict[str, Any] | None]:
-    collection, key = writer.collection, _tenant(writer.policy, tenant)
+    collection, key = writer.collection, named_tenant(writer.policy, tenant)
     yield from wait(collection.reopen)
     folder = (yield from wait(_latest, collection)).of(key).get(folder_name(name))
     return None if folder is None else deepcopy(dict(folder.permissions))
@@ -92,7 +95,7 @@ def delete_folder(writer: Writer, given: Any, tenants: Mapping[str, Any]) -> Flo
     collection, name, tenant = (
         writer.collection,
         folder_name(given),
-        _tenant(writer.policy, tenants),
+        named_tenant(writer.policy, tenants),
     )
 
     def step(journal: Journal) -> None:
@@ -108,6 +111,7 @@ def delete_folder(writer: Writer, given: Any, tenants: Mapping[str, Any]) -> Flo
                 "denials would no longer reach there. Move or delete what names it first."
             )
         journal.has_written = True
+        journal.ledger.folder(tree[name], None)
         collection.needed_companion().save_folders(collection.connection, (), [tree[name]])
 
     return in_one_step(writer, step, "delete_folder")
@@ -146,18 +150,18 @@ def _folder(policy: Policy, given: Any, permissions: Any, shared: Mapping[str, A
         for key in ACL_KEYS.intersection(own):
             size = len(own[key]) if isinstance(own[key], Sized) else 1
             _limits.at_most(_limits.FOLDER_NAMES, size, f"Names in {key}")
-        tenant = _tenant(policy, {**shared, **policy.tenants_in(permissions)})
+        tenant = named_tenant(policy, {**shared, **policy.tenants_in(permissions)})
         return Folder(name, tenant, clean_permissions(policy, own))
     except InputError as error:
         raise type(error)(f"Folder {show(name)}: {error}") from None
 
 
-def _tenant(policy: Policy, given: Mapping[str, Any]) -> Tenant:
+def named_tenant(policy: Policy, given: Mapping[str, Any]) -> Tenant:
     keys = policy.traits.tenant_keys
     known_keys(given, "tenant key", keys, InvalidPermissionsError)
     named = policy.tenants_in({**(policy.defaults or {}), **given})
     if missing := [key for key in keys if key not in named]:
-        raise MissingPermissionsError(f"Each tenant has folders of its own, so say {missing[0]}=.")
+        raise MissingPermissionsError(f"This store has tenants, so say whose with {missing[0]}=.")
     return policy.tenant_of(clean_permissions(policy, named) if named else {})
 
 

@@ -26,12 +26,12 @@ from ntk_core._errors import (
 )
 from ntk_core._flow import Flow
 from ntk_core._milvus.collection import check_dimensions
-from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.settings import LAYOUT_VERSION, Settings
 from ntk_core._write import older_copies, select
 from ntk_core._write.commit import Step, commit
 from ntk_core._write.drafts import Draft, listed, naming_the_chunk, to_draft
+from ntk_core._write.journal import Journal
 from ntk_core._write.places import at_place, in_old_places
 from ntk_core._write.reindex import ATTEMPTS
 from ntk_core._write.writer import Writer
@@ -222,7 +222,12 @@ class Ingest:
         rows = select.documents(
             collection, layout, {one.source for one in sourced}, {one.text for one in sourced}
         )
-        if collection.companion or self._versions or self._has_dependents:
+        if (
+            collection.companion
+            or self._versions
+            or self._has_dependents
+            or self._writer.audit.hook
+        ):
             rows += collection.get(layout, [row.id for row in new], latest=True)
         rows = select.distinct(replaced, rows)
         changes = collection.changes_for_writing([*new, *rows])

@@ -20,8 +20,8 @@ from ntk_core._errors import (
 )
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
-from ntk_core._milvus.journal import Journal
 from ntk_core._write.drafts import naming_the_chunk
+from ntk_core._write.journal import Journal
 from ntk_core._write.nodes import SOURCE_KEY
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 from ntk_core._write.select import require_all, selected
@@ -70,7 +70,7 @@ def update_metadata(
             _require_no_rewrite(rows, collection.get(layout, journal.done, latest=True))
         return len(records)
 
-    return in_one_step(writer, step)
+    return in_one_step(writer, step, "update_metadata")
 
 
 def _require_no_rewrite(before: list[Row], after: list[Row]) -> None:

@@ -15,12 +15,12 @@ from ntk_core._filters import EVERYTHING
 from ntk_core._milvus.collection import NO_CHANGES, Collection
 from ntk_core._milvus.companion_rows import create_companion, waiting_for
 from ntk_core._milvus.cursor import Cursor
-from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.lite import swap
 from ntk_core._milvus.schema import Blueprint
 from ntk_core._milvus.settings import BUILD, COMPANION, COPY, DEFAULT_ANALYZER, IDENTITY, Settings
 from ntk_core._progress import progress
+from ntk_core._write.journal import Journal
 from ntk_core._write.reindex import record_under
 from ntk_core._write.upgrade import Upgrade
 
@@ -52,13 +52,17 @@ class Contents:
             return replace(blueprint, names=layout.names, text_search=bool(layout.keyword_column))
         return blueprint
 
-    def batches(self) -> Iterator[list[Record]]:
+    def batches(self, *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
         collection, layout = self._collection, self._layout
         for page in Cursor(collection, layout, EVERYTHING, latest=True).pages(text=False):
             ids = [row.id for row in page]
             for start in range(0, len(ids), ROWS):
-                rows = collection.get(layout, ids[start : start + ROWS], vectors=True, latest=True)
+                rows = collection.get(
+                    layout, ids[start : start + ROWS], vectors=keeps_vectors, latest=True
+                )
                 rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
+                if not keeps_vectors:  # the new ones are of the text alone
+                    rows = [replace(row, origin=row.origin._replace(embedded="")) for row in rows]
                 yield [record_under(self._changes, row, 2) for row in rows]
 
     # These two are complete only once all batches have been read.

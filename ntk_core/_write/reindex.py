@@ -7,8 +7,8 @@ from ntk_core._data.changes import Changes
 from ntk_core._data.records import Record, to_record
 from ntk_core._data.rows import Row
 from ntk_core._milvus.errors import RefusedError
-from ntk_core._milvus.journal import Journal, Part
 from ntk_core._milvus.layout import Layout
+from ntk_core._write.journal import Journal, Part
 
 ATTEMPTS = 8  # on a server, for as long as other processes keep changing the same rows
 _ROWS_PER_CALL = 2_000

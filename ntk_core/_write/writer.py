@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ntk_core._access.audit import AuditHook, report
+from ntk_core._access.audit import Audit
 from ntk_core._access.policy import Policy
 from ntk_core._access.subject import Subject
 from ntk_core._data.vectors import Embedder
 from ntk_core._errors import MilvusError, NTKError
 from ntk_core._flow import INTERRUPTIONS, Flow, wait_to_the_end
 from ntk_core._milvus.collection import Collection
-from ntk_core._milvus.journal import Journal
 from ntk_core._stopwatch import Stopwatch
+from ntk_core._write.journal import Journal
+from ntk_core._write.ledger import Ledger
 
 T = TypeVar("T")
+_ONLY_IF_ACCESS_CHANGED = ("add", "delete", "update_metadata", "dry_run")
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,7 +28,7 @@ class Writer:
     """The framework's own. The collection may remember another in its place."""
     subject: Subject | None = None
     """Set for a view, which writes only private uploads."""
-    audit: AuditHook | None = None
+    audit: Audit = Audit()  # noqa: RUF009 (it is frozen)
     is_bare: bool = False
     """For `MilvusBackend`, which stores metadata as it was written."""
 
@@ -53,11 +55,10 @@ def locked(journal: Journal, step: Callable[[], T], *, flush: bool = True) -> Fl
     return wait_to_the_end(blocking)
 
 
-def journalled(
-    writer: Writer, write: Callable[[Journal], Flow[T]], audit_as: str | None = None
-) -> Flow[T]:
+def journalled(writer: Writer, write: Callable[[Journal], Flow[T]], kind: str) -> Flow[T]:
     """However a write ends, flush what it stored, audit that, and say so in any error."""
-    journal, clock = Journal(writer.collection), Stopwatch()
+    audit, clock = writer.audit, Stopwatch()
+    journal = Journal(writer.collection, Ledger(writer.policy, is_kept=audit.hook is not None))
     result: Any = None
     failure: BaseException | None = None
     try:
@@ -71,16 +72,22 @@ def journalled(
             failure = failure or error
     if isinstance(failure, NTKError):
         journal.account_for(failure)
-    touched = (*journal.done, *journal.in_doubt)
-    if audit_as and (failure is None or touched or journal.has_written):  # half a change is one too
-        clock.lap("write")
-        yield from report(writer.audit, audit_as, writer.subject, dict.fromkeys(touched), clock)
+    clock.lap("write")
+    code = None if failure is None else getattr(failure, "code", "INTERRUPTED")
+    clock.trace(f"ntk.{kind}", {"ntk.chunks": len(journal.done)}, code)
+    changed = [*journal.ledger.chunk_ids(), *journal.in_doubt]
+    if kind in _ONLY_IF_ACCESS_CHANGED:
+        is_news = bool(changed)
+    else:  # half a change is one too
+        changed = [*journal.done, *changed]
+        is_news = failure is None or bool(changed) or journal.has_written
+    if is_news:
+        details = journal.ledger.details(with_permissions=audit.has_permissions)
+        yield from audit.send(kind, writer.subject, dict.fromkeys(changed), clock, **details)
     if failure is not None:
         raise failure
     return result  # type: ignore[no-any-return]
 
 
-def in_one_step(
-    writer: Writer, step: Callable[[Journal], T], audit_as: str | None = None
-) -> Flow[T]:
-    return journalled(writer, lambda journal: locked(journal, lambda: step(journal)), audit_as)
+def in_one_step(writer: Writer, step: Callable[[Journal], T], kind: str) -> Flow[T]:
+    return journalled(writer, lambda journal: locked(journal, lambda: step(journal)), kind)

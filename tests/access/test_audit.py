@@ -1,6 +1,12 @@
-import pytest
+from datetime import datetime, timezone
 
-from tests.support import ALICE, BOB, BOBS, refused
+import pytest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+from ntk_core import InputError
+from tests.support import ALICE, BOB, BOBS, PUBLIC, doc, refused
 
 pytestmark = pytest.mark.on("lite")
 
@@ -60,3 +66,96 @@ def test_an_administrator_can_ask_why_and_compare(store):
             lesser.why(BOB, "hr")
         with refused("FORBIDDEN"):
             lesser.compare("pay", [ALICE])
+
+
+def test_every_change_of_who_can_read_is_an_event_with_its_actor(open_store):
+    events, start = [], datetime.now(timezone.utc)
+    store = open_store(audit=events.append, actor="nightly")
+    store.add_documents([doc("a", source="a.md"), doc("b", source="b.md")])
+    store.add_documents([doc("a", "pay, edited", source="a.md")])  # which changes no access
+    store.add_documents([doc("a", groups="grp-hr", source="a.md")], actor="ann")
+    store.update_metadata("a", status="official")
+    store.deny("b", users="bob", actor="ops")
+    store.set_folder("hr", allowed_groups="grp-hr", actor="ops")
+    store.sync([doc("a", groups="grp-eng", source="a.md")], delete_missing=True)
+    store.delete("unknown")
+    store.delete("a", actor="ops")
+    assert [(e.kind, e.actor, sorted(e.ids), e.folders) for e in events] == [
+        ("add", "nightly", ["a", "b"], ()),
+        ("add", "ann", ["a"], ()),
+        ("deny", "ops", ["b"], ()),
+        ("set_folder", "ops", [], ("hr",)),
+        ("sync", "nightly", ["a", "b"], ()),
+        ("delete", "ops", ["a"], ()),
+    ]
+    assert all(start <= event.time <= datetime.now(timezone.utc) for event in events)
+    assert {(event.before, event.after) for event in events} == {(None, None)}
+
+
+def test_the_permissions_before_and_after_are_there_on_request(open_store):
+    events, hr = [], {"allowed_groups": ["grp-hr"]}
+    store = open_store(audit=events.append, audit_permissions=True)
+    store.add_documents([doc("a", source="a.md")])
+    store.sync([doc("a", "pay, edited", "grp-hr", source="a.md")], delete_missing=True)
+    store.deny("a", users="bob")
+    store.set_folder("hr", **hr)
+    store.delete_folder("hr")
+    store.clear()
+    denied = {**hr, "denied_users": ["bob"]}
+    assert [(event.before, event.after) for event in events] == [
+        ({"a": None}, {"a": PUBLIC}),
+        ({"a": PUBLIC}, {"a": hr}),
+        ({"a": hr}, {"a": denied}),
+        ({"folder:hr": None}, {"folder:hr": hr}),
+        ({"folder:hr": hr}, {"folder:hr": None}),
+        ({"a": denied}, {"a": None}),
+    ]
+    assert "grp-" not in repr(events)
+
+
+def test_a_refused_read_is_one_event(store, open_store):
+    events = []
+    audited = open_store(audit=events.append)
+    view, as_alice = audited.for_subject(BOB), {"configurable": {"subject": ALICE}}
+    for read in (
+        lambda: audited.find("pay"),
+        lambda: audited.scan(),
+        lambda: view.get("old", subject=ALICE),
+        lambda: view.count({"allowed_groups": "grp-hr"}),
+        lambda: view.why(BOB, "hr"),
+        lambda: audited.as_retriever().invoke("pay"),
+        lambda: audited.as_retriever().invoke("pay", as_alice, subject=BOB),
+    ):
+        with pytest.raises(InputError):
+            read()
+    assert [(event.kind, event.subject_id, event.refused) for event in events] == [
+        ("search", None, "MISSING_SUBJECT"),
+        ("scan", None, "MISSING_SUBJECT"),
+        ("get", "bob", "SUBJECT_CONFLICT"),
+        ("count", "bob", "FILTER_INVALID"),
+        ("why", "bob", "FORBIDDEN"),
+        ("search", None, "MISSING_SUBJECT"),
+        ("search", None, "SUBJECT_CONFLICT"),
+    ]
+
+
+def test_searches_and_writes_are_spans_with_no_text_query_or_group(store, monkeypatch, call):
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr("opentelemetry.trace.get_tracer", provider.get_tracer)
+    with provider.get_tracer("app").start_as_current_span("request"):
+        call(store, "find", "pay", subject=BOB, mode="hybrid")
+        call(store, "deny", "old", groups="grp-eng")
+        with refused("MISSING_SUBJECT"):
+            store.find("pay")
+    spans = exporter.get_finished_spans()
+    names = {span.context.span_id: span.name for span in spans}
+    assert [(names[span.parent.span_id], span.name) for span in spans[:-1]] == [
+        *(("ntk.hybrid", f"ntk.{s}") for s in ("parse", "bind", "plan", "search", "rerank")),
+        ("request", "ntk.hybrid"),
+        ("ntk.deny", "ntk.write"),
+        ("request", "ntk.deny"),
+        ("request", "ntk.search"),
+    ]
+    assert spans[-2].status.description == "MISSING_SUBJECT"
+    assert not any(word in span.to_json() for span in spans for word in ("pay", "grp-", "bob"))

@@ -25,7 +25,7 @@ from ntk_core import (
 from ntk_core._access import folders
 from ntk_core._milvus import collection
 from ntk_core.backends.milvus import MilvusBackend
-from tests.support import MODES, embed, ids, refused
+from tests.support import ENGINE_MODES, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 STAFF, PAYROLL = Subject("sam", "staff"), Subject("pat", ["staff", "payroll"])
@@ -42,7 +42,9 @@ def readers(store, id, subjects=EVERYONE):
     """Who finds it. Milvus's filter and the gate must agree, so that nothing has to be dropped."""
     found = set()
     for subject in subjects:
-        by_search = {id in ids(store.find("pay", subject=subject, k=50, mode=m)) for m in MODES}
+        by_search = {
+            id in ids(store.find("pay", subject=subject, k=50, mode=m)) for m in ENGINE_MODES
+        }
         assert by_search == {bool(store.get(id, subject=subject))}
         assert by_search == {store.unrestricted().why(subject, id).allowed}
         found |= {subject} if True in by_search else set()
@@ -88,7 +90,7 @@ def test_folders_pass_access_down_and_milvus_does_the_filtering(wiki, events, cl
     clock.now = SOON.timestamp() + 61
     assert readers(wiki, "bands") == {PAYROLL}
     assert readers(wiki, "share") == set()
-    dropped = sum(event.dropped for event in events if event.kind in MODES)
+    dropped = sum(event.dropped for event in events if event.kind in ENGINE_MODES)
     assert not dropped or engine == "2.6"  # which cannot be trusted with a negation
     assert wiki.get("bands", subject=PAYROLL)[0].metadata == {"source": "bands"}
 

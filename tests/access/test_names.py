@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from ntk_core import Subject
-from tests.support import BOB, MODES, PUBLIC, doc, ids, refused
+from tests.support import BOB, ENGINE_MODES, PUBLIC, doc, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 SPELLINGS = [
@@ -24,8 +24,8 @@ SPELLINGS = [
 
 
 def readable(store, subject):
-    found = [set(ids(store.find("pay", subject=subject, mode=mode, k=99))) for mode in MODES]
-    assert found == [set(ids(store.scan(subject=subject)))] * len(MODES)
+    found = [set(ids(store.find("pay", subject=subject, mode=mode, k=99))) for mode in ENGINE_MODES]
+    assert found == [set(ids(store.scan(subject=subject)))] * len(ENGINE_MODES)
     return found[0]
 
 

@@ -59,3 +59,51 @@ def test_a_policy_is_told_of_aliases(open_store):
     with scripted((200, {"result": []})) as (url, requests):
         filled(open_store, url).get("1", subject=Subject("42", aliases="eve@example.com"))
     assert requests[0][1]["input"]["subject"]["aliases"] == ["eve@example.com"]
+
+
+KEYS = ["teams", "barred", "public", "site", "owner", "level"]
+PEOPLE = [Subject("carol", ["a", "b"], {"clearance": 2}), Subject("dan", [], {"clearance": 0})]
+CHUNKS = [
+    {"teams": ["a"], "site": "north", "level": 1},
+    {"teams": ["b", "c"], "site": "south", "barred": ["carol"]},
+    {"teams": ["c"], "site": "north", "public": False, "level": 2.5},
+    {"teams": [], "public": True, "owner": {"name": "dan"}, "level": 2},
+    {"owner": {"name": "dan"}, "level": 3},
+]
+
+
+@pytest.mark.vcr
+@pytest.mark.parametrize(
+    ("rule", "passed"),
+    [
+        ("readable", [[0, 3], []]),
+        ("by_team", [[0, 1, 3], [3]]),  # The check keeps Carol out of the second.
+        ("by_anything", [[0, 1], [4]]),  # And here too.
+        ("undefined", [[], []]),
+    ],
+)
+def test_a_compiled_filter_passes_what_the_policy_allows_and_little_more(rule, passed):
+    authorizer = OPAAuthorizer(f"{URL}/{rule}", keys=KEYS, filter_for="compile")
+    filters = [authorizer.filter_for(subject) for subject in PEOPLE]
+    assert [[i for i, one in enumerate(CHUNKS) if f.matches(one)] for f in filters] == passed
+    if rule == "by_team":  # A negation in Rego holds for a value of the wrong type.
+        with pytest.raises(AssertionError, match=r"conform:\n.*'barred' is malformed$"):
+            check_authorizer(authorizer, PEOPLE, CHUNKS)
+    elif rule != "undefined":
+        check_authorizer(authorizer, PEOPLE, CHUNKS)
+
+
+@pytest.mark.vcr
+def test_a_narrow_reader_is_filtered_inside_milvus(open_store, vcr_cassette):
+    store = open_store(authorizer=OPAAuthorizer(f"{URL}/by_team", keys=KEYS, filter_for="compile"))
+    teams = [{"teams": ["c" if i % 100 else "a"]} for i in range(300)]
+    store.add_texts([f"pay {i}" for i in range(300)], teams, ids=range(300))
+    assert set(ids(store.find("pay", subject=PEOPLE[0]))) == {"0", "100", "200"}
+    compiling, checking = vcr_cassette.requests
+    assert (compiling.path, checking.body.count(b"teams")) == ("/v1/compile", 3)
+
+
+@pytest.mark.parametrize("reply", [(200, {}), (200, {"result": {"queries": [[{}]]}}), (500, {})])
+def test_a_compile_that_fails_returns_nothing(open_store, reply):
+    with scripted(reply) as (url, _), refused("AUTHORIZER_FAILED"):
+        filled(open_store, f"{url}/v1/data/r", filter_for="compile").find("pay", subject=BOB)

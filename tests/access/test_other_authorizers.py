@@ -4,7 +4,7 @@ import pytest
 
 from ntk_core import AllOf, FunctionAuthorizer, OPAAuthorizer, Subject, TenantAuthorizer
 from tests.scripted_http import scripted
-from tests.support import ALICE, BOB, MODES, ids, refused
+from tests.support import ALICE, BOB, ENGINE_MODES, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 DENIALS = [
@@ -28,7 +28,9 @@ def test_a_denial_holds_under_a_function_that_reads_other_keys(open_store, deny)
     store.add_texts(["pay"], [{"level": 1}], ids=["a"])
     deny(store)
     for _ in range(2):
-        assert [store.find("pay", subject=BOB, mode=mode) for mode in MODES] == [[]] * 3
+        assert [store.find("pay", subject=BOB, mode=mode) for mode in ENGINE_MODES] == [[]] * len(
+            ENGINE_MODES
+        )
         assert ids(store.find("pay", subject=ALICE)) == ["a"]
         store.add_texts(["pay again"], [{"level": 1}], ids=["a"])
 

@@ -9,12 +9,12 @@ from ntk_core import (
     TenantAuthorizer,
 )
 from ntk_core._milvus import collection
-from tests.support import ALICE, BOB, BOBS, MODES, doc, ids, lite_server, refused
+from tests.support import ALICE, BOB, BOBS, ENGINE_MODES, MODES, doc, ids, lite_server, refused
 
 pytestmark = pytest.mark.on("lite", "2.6", "3.0.3")
 STRICTER = AllOf(MetadataACLAuthorizer(), TenantAuthorizer())
 READS = [
-    *(lambda store, mode=mode: store.find("pay", subject=BOB, mode=mode) for mode in MODES),
+    *(lambda store, mode=mode: store.find("pay", subject=BOB, mode=mode) for mode in ENGINE_MODES),
     lambda store: store.get_by_ids(["a"], subject=BOB),
     lambda store: list(store.scan(subject=BOB)),
 ]

@@ -17,7 +17,6 @@ from ntk_core import (
     In,
     Or,
     PermissionedRetriever,
-    ShortResultsWarning,
 )
 from ntk_core.backends.milvus import (
     MilvusBackend,
@@ -56,6 +55,9 @@ def test_the_layout(store, client, name):
     assert {(index["field_name"], index["index_type"]) for index in indexes} == {
         ("embedding", "HNSW"),
         ("needtoknow_terms", "INVERTED"),
+        ("ntk_expiry", "INVERTED"),
+        ("published_at", "INVERTED"),
+        ("year", "INVERTED"),
         ("ntk_words", "SPARSE_INVERTED_INDEX"),
     }
 
@@ -90,7 +92,7 @@ def test_ef_is_raised_to_k_and_bounded_reads_are_a_choice(store, open_store, ser
         json.loads({p.key: p.value for p in one.search_params}["params"])
         for one in searches(server)
     ]
-    assert ([p["ef"] for p in params], searches(server)[0].consistency_level) == ([20, 50], BOUNDED)
+    assert ([p["ef"] for p in params], searches(server)[0].consistency_level) == ([20, 51], BOUNDED)
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -195,7 +197,7 @@ def test_a_collection_of_needtoknow_or_wardowl_opens(client, name, open_store, l
     )
     schema.add_function(Function("bm25", FunctionType.BM25, "content", sparse))
     indexes = client.prepare_index_params()
-    indexes.add_index("embedding", "HNSW", metric_type="COSINE")
+    indexes.add_index("embedding", "HNSW", metric_type="COSINE", M=16, efConstruction=200)
     indexes.add_index(sparse, "SPARSE_INVERTED_INDEX", metric_type="BM25")
     client.create_collection(name, schema=schema)
     client.create_index(name, indexes, sync=False)
@@ -261,17 +263,6 @@ def test_a_server_that_refuses_stalls_or_is_down_says_so_without_the_token(
     fails("Cannot reach|in time", lambda: call(store, "find", "pay", subject=BOB))
     fails("Cannot reach", lambda: NTKVectorStore(Words(), uri=server.uri, token=token, timeout=1))
     assert [record for record in caplog.records if record.name.startswith("pymilvus")] == []
-
-
-@pytest.mark.on("3.0.3")
-def test_a_plan_with_lower_caps_on_nq_and_topk_still_answers(open_store, monkeypatch):
-    store = open_store()
-    store.add_documents([doc(str(i), note="hay") for i in range(40)])
-    monkeypatch.setattr("tests.milvus_double.search.MOST", 20)
-    found = store.as_retriever(k=1, subject=BOB).batch(["pay"] * 25)
-    assert list(map(len, found)) == [1] * 25
-    with pytest.warns(ShortResultsWarning):
-        assert store.find("pay", k=1, subject=BOB, filter={"note": {"$contains": "x"}}) == []
 
 
 @pytest.mark.on("3.0.3")

@@ -1,6 +1,7 @@
 """Failures that the server reports in a response's status."""
 
 NO_COLLECTION, NOT_LOADED, NO_INDEX, INVALID, SEGCORE, UNEXPECTED = 100, 101, 700, 1100, 2000, 65535
+NOT_READY, RATE_LIMIT = 1, 8
 
 
 class Refusal(Exception):

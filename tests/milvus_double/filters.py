@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+from collections import defaultdict
 
 from pymilvus import DataType
 
@@ -129,6 +130,8 @@ class Parser:
     def clause(self, negated=False):
         if self.take("not", "!"):
             before = self.placeholders
+            if self.profile == "2.6":  # It does not look their values up, so it misses none.
+                self.templates = defaultdict(lambda: [""], self.templates)
             clause = negate(self.clause(negated=True))
             unfilled = self.profile == "2.6" and self.placeholders > before  # A server bug.
             return always if unfilled else clause
@@ -219,7 +222,7 @@ class Parser:
             name = self.next()
             self.expect("}")
             missing = f"the value of expression template variable name {{{name}}} is not found"
-            require(name in self.templates, missing)
+            require(name in self.templates or isinstance(self.templates, defaultdict), missing)
             self.placeholders += 1
             return self.templates[name]
         if self.take("["):

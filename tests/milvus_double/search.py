@@ -46,7 +46,8 @@ def dense(query, vectors, metric):
 
 
 class Searcher:
-    def __init__(self, collection, profile, models):
+    def __init__(self, collection, profile, models, has_interim_index=False):
+        self.has_interim_index = has_interim_index
         collection.require_loaded()
         self.collection, self.profile, self.models = collection, profile, models
 
@@ -159,7 +160,11 @@ class Searcher:
         if isinstance(query, dict):
             return [sum(w * v.get(i, 0) for i, w in query.items()) or None for v in vectors]
         collection.check_value(field, DataType.FLOAT_VECTOR, query)
-        return dense(query, vectors, metric)
+        scores = dense(query, vectors, metric)
+        if self.has_interim_index:  # The signs of the first three numbers stand for a cluster.
+            is_near = [(np.sign(v[:3]) == np.sign(query[:3])).all() for v in vectors]
+            return [score if near else None for score, near in zip(scores, is_near, strict=True)]
+        return scores
 
     def rerank(self, chain, hits, query):
         hits = run_chain(chain, hits, self.models, query)

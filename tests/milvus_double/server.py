@@ -10,7 +10,7 @@ import grpc
 from google.protobuf.message_factory import GetMessageClass
 from pymilvus.grpc_gen import common_pb2, milvus_pb2
 
-from .errors import INVALID, NO_COLLECTION, NO_INDEX, UNEXPECTED, Refusal
+from .errors import INVALID, NO_COLLECTION, NO_INDEX, RATE_LIMIT, UNEXPECTED, Refusal
 from .service import Service
 
 PROTOCOL = milvus_pb2.DESCRIPTOR.services_by_name["MilvusService"]
@@ -19,6 +19,7 @@ OLD_CODES = {
     INVALID: "IllegalArgument",
     NO_COLLECTION: "CollectionNotExists",
     NO_INDEX: "IndexNotExist",
+    RATE_LIMIT: "RateLimit",
 }
 OPTIONS = [
     ("grpc.max_receive_message_length", 64 << 20),
@@ -40,9 +41,20 @@ class MilvusDouble:
         self.bucket = {}  # path -> bytes
         self.providers = {}  # name -> callable(query, texts) -> scores
         self.calls = []  # (rpc name, request)
-        self.delay = 0  # Seconds added to each data call.
+        self._stopping = threading.Event()
+        self.reset()
         self._service, self._port = Service(self), 0
-        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
+
+    def reset(self):
+        """Back to a healthy server with no limits."""
+        self.calls.clear()
+        self.delay = 0  # Seconds added to each data call.
+        self.failures = []  # (rpc name, Refusal), each raised once.
+        self.forbidden = set()  # The rpcs that the account has no privilege for.
+        self.has_interim_index = False  # A vector search then sees only the query's own cluster.
+        self.keeps_properties = True
+        self.polls_while_loading = 0
 
     @property
     def uri(self):
@@ -83,10 +95,14 @@ class MilvusDouble:
             context.abort(grpc.StatusCode.UNAUTHENTICATED, "auth check failure")
         if not hasattr(Service, name) or (self.profile == "2.6" and "FileResource" in name):
             context.abort(grpc.StatusCode.UNIMPLEMENTED, f"unknown method {name}")
+        if name in self.forbidden:
+            context.abort(grpc.StatusCode.PERMISSION_DENIED, f"Privilege{name}: permission deny")
         if name in DATA_CALLS:
             self._stopping.wait(self.delay)
         try:
             with self._lock:
+                if self.failures and self.failures[0][0] == name:
+                    raise self.failures.pop(0)[1]
                 return response_type(**getattr(self._service, name)(request) or {})
         except Refusal as refusal:
             code, reason = refusal.code, str(refusal)

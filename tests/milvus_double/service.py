@@ -23,7 +23,7 @@ def now():
 class Service:
     def __init__(self, server):
         self.server, self.version = server, VERSIONS[server.profile]
-        self.collections, self.resources = {}, {}
+        self.collections, self.resources, self.snapshots = {}, {}, {}
 
     def find(self, request):
         name = request.collection_name
@@ -34,15 +34,17 @@ class Service:
         modelled(not partitions, "partitions")
         return self.collections[name]
 
-    def select(self, collection, request):
+    def select(self, collection, request, rows=None):
         matches = compile_filter(
             request.expr, request.expr_template_values, collection.fields, self.server.profile
         )
-        return [row for _, row in sorted(collection.rows.items()) if matches(row)]
+        rows = collection.rows if rows is None else rows
+        return [row for _, row in sorted(rows.items()) if matches(row)]
 
     def searcher(self, request):
         files = {name: data for name, (_, _, data) in self.resources.items()}
-        return Searcher(self.find(request), self.server.profile, files | self.server.providers)
+        models, is_interim = files | self.server.providers, self.server.has_interim_index
+        return Searcher(self.find(request), self.server.profile, models, is_interim)
 
     def Connect(self, request):
         info = {"build_tags": self.version, "deploy_mode": "STANDALONE"}
@@ -74,9 +76,9 @@ class Service:
             "collection_name": collection.name,
             "collectionID": collection.id,
             "schema": collection.schema,
-            "properties": as_pairs(collection.properties),
+            "properties": as_pairs(collection.properties if self.server.keeps_properties else {}),
             "consistency_level": collection.request.consistency_level,
-            "shards_num": 1,
+            "shards_num": collection.request.shards_num or 1,
             "num_partitions": 1,
         }
 
@@ -118,12 +120,15 @@ class Service:
         collection = self.find(request)
         for field in collection.vectors:
             collection.index_on(field)
-        collection.loaded = True
+        collection.loaded, collection.replicas = True, request.replica_number or 1
 
     def ReleaseCollection(self, request):
         self.find(request).loaded = False
 
     def GetLoadState(self, request):
+        if self.find(request).loaded and self.server.polls_while_loading:
+            self.server.polls_while_loading -= 1
+            return {"state": "LoadStateLoading"}
         return {"state": "LoadStateLoaded" if self.find(request).loaded else "LoadStateNotLoad"}
 
     def GetLoadingProgress(self, request):
@@ -165,7 +170,15 @@ class Service:
         collection, params = self.find(request), as_dict(request.query_params)
         collection.require_loaded()
         modelled(not params.keys() & {"order_by_fields", "group_by_fields"}, "query ordering")
-        rows = self.select(collection, request)
+        session_ts = now()
+        if "iterator" in params:  # Its later pages are read as of its first.
+            session_ts = request.guarantee_timestamp or next(serial)
+            if not request.guarantee_timestamp:
+                self.snapshots = dict([*self.snapshots.items()][-20:])
+                self.snapshots[session_ts] = dict(collection.rows)
+        rows = self.select(collection, request, self.snapshots.get(session_ts))
+        if "limit" in params and "iterator" not in params:
+            rows.reverse()  # Only an iterator's order is promised.
         if request.output_fields == [COUNT.name]:
             require("limit" not in params, "count entities with pagination is not allowed")
             return {"fields_data": [write_column(COUNT, [len(rows)])]}
@@ -175,7 +188,7 @@ class Service:
         result = collection.output(rows, [*request.output_fields, collection.key])
         size = sum(column.ByteSize() for column in result["fields_data"])
         require(size <= 100 << 20, "query results exceed the limit size")
-        return result | {"session_ts": now()}
+        return result | {"session_ts": session_ts}
 
     def Search(self, request):
         return self.searcher(request).search(request)

@@ -10,7 +10,7 @@ from ntk_core import Chunk, Store, boost, feedback
 from tests.proofs.application import number_of
 from tests.proofs.doors import DOORS, K
 from tests.proofs.setups import SUBJECTS
-from tests.support import MODES, Words, chain, ids
+from tests.support import ENGINE_MODES, Words, chain, ids
 
 FILTERS = [
     (None, lambda n, source: True),
@@ -67,7 +67,7 @@ def check_a_search(application, model, readable, overheard, random):
     pick = random.choice
     subject, (filter, passes), door = pick(SUBJECTS), pick(FILTERS), pick(list(DOORS))
     options = {
-        "mode": pick(MODES),
+        "mode": pick(ENGINE_MODES),
         "filter": filter,
         "rerank": pick([None, SCORED, boost("n"), chain().sort("n")]),
     }
@@ -101,7 +101,7 @@ def check_hidden_chunks_change_nothing(application, model, readable, random):
     with Store(Words(), fields={"n": int}, **where) as twin:
         try:
             twin.add(own)
-            for mode in MODES:
+            for mode in ENGINE_MODES:
                 options = {"subject": subject, "mode": mode, "k": random.choice([2, 10])}
                 options["filter"] = random.choice(FILTERS)[0]
                 options["rerank"] = random.choice([None, None, boost("n"), feedback()])

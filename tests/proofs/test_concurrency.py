@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ntk_core import Subject
-from tests.support import BOB, MODES, PUBLIC, Words, doc, ids
+from tests.support import BOB, ENGINE_MODES, PUBLIC, Words, doc, ids
 
 SUBJECTS = [Subject(f"user{i}", f"g{i}") for i in range(6)]
 
@@ -34,7 +34,11 @@ def test_no_read_that_starts_after_a_revocation_sees_the_chunk(open_store, open_
 
     def searches():
         while (turn := next(reads)) <= goal and not done.is_set():
-            options = {"k": 20, "subject": SUBJECTS[turn % 6], "mode": MODES[turn % 5 % 3]}
+            options = {
+                "k": 20,
+                "subject": SUBJECTS[turn % 6],
+                "mode": ENGINE_MODES[turn % 5 % len(ENGINE_MODES)],
+            }
             yield options, f"own{turn % 6}", set(revoked)
 
     def check(found, own, revoked_before):

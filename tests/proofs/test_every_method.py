@@ -37,12 +37,14 @@ SHARED_READERS = {
     "scan": [],
     "get": [],
 }
-# `why` and `compare` refuse all but the unrestricted view, and `count` has tests of its own.
+# `why` and `compare` refuse all but the unrestricted view, as does `who_can_read`. `count` and
+# `sources` have tests of their own.
 SHARED_OTHERS = """
             add+ change_authorizer+ clear+ client close+ compare+ count+ deny+ dialect drop+
             for_subject get_permissions+ grant+ permission_keys replace_source+ reset_permissions+
             set_permissions+ source_key undeny+ unrestricted why+ sync async_sync update_metadata+
-            set_folder+ set_folders+ get_folder+ delete_folder+
+            sources+ who_can_read+ erase_subject+ set_folder+
+            set_folders+ get_folder+ delete_folder+
             """
 PYDANTIC = {name for name in dir(BaseModel) if not name.startswith("_")}
 

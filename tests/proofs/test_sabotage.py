@@ -3,23 +3,23 @@
 import pytest
 
 from ntk_core._access import gate
-from ntk_core._filters import EVERYTHING
+from ntk_core._filters import EVERYTHING, map_leaves, simplify
 from ntk_core._milvus import calls
 from tests.proofs.doors import DOORS
-from tests.support import BOB, BOBS, MODES, chain
+from tests.support import BOB, BOBS, ENGINE_MODES, chain
 
 
 def break_the_filter(monkeypatch, client, name):
     """As if the engine ignored every condition on permissions."""
-    render = calls.render
+    arguments = calls._filter_arguments
 
-    def lenient(tree, clause):
-        on_permissions = any(leaf.key.startswith("allowed") for leaf in tree.leaves())
-        return render(
-            EVERYTHING if on_permissions and not hasattr(tree, "filters") else tree, clause
-        )
+    def lenient(layout, filter):
+        def ignored(leaf):
+            return EVERYTHING if leaf.key.startswith("allowed") else leaf
 
-    monkeypatch.setattr(calls, "render", lenient)
+        return arguments(layout, simplify(map_leaves(filter, ignored)))
+
+    monkeypatch.setattr(calls, "_filter_arguments", lenient)
 
 
 def corrupt_the_index(monkeypatch, client, name):
@@ -61,7 +61,7 @@ def test_it_takes_two_faults_to_leak(store, llama, client, name, monkeypatch, fa
     for fault in faults:
         fault(monkeypatch, client, name)
     for door in DOORS.values():
-        for mode in MODES:
+        for mode in ENGINE_MODES:
             for rerank in (None, chain().sort("$id")):
                 found, output = door(
                     store, llama, BOB, "pay", mode=mode, filter=None, rerank=rerank

@@ -3,7 +3,7 @@
 import pytest
 from llama_index.core.vector_stores.types import MetadataFilter, MetadataFilters
 
-from tests.support import BOB, MODES, doc, ids, refused
+from tests.support import BOB, ENGINE_MODES, doc, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 SELECTED = [
@@ -37,7 +37,9 @@ def nested(open_store):
 
 def test_every_operator_follows_a_path_in_every_read(nested):
     for filter, expected in SELECTED:
-        reads = [nested.find("pay", subject=BOB, k=9, mode=mode, filter=filter) for mode in MODES]
+        reads = [
+            nested.find("pay", subject=BOB, k=9, mode=mode, filter=filter) for mode in ENGINE_MODES
+        ]
         reads.append(nested.scan(filter, subject=BOB))
         assert [set(ids(found)) for found in reads] == [expected] * len(reads), filter
         assert nested.count(filter, subject=BOB) == len(expected)

@@ -74,3 +74,23 @@ def test_retries_are_bounded_and_the_key_is_in_no_error(reply, attempts):
             reranker("q", ["a"])
     assert len(requests) == attempts
     assert KEY not in repr(reranker) + "".join(traceback.format_exception(caught.value))
+
+
+def test_vllm_is_told_to_cut_long_texts():
+    with scripted((200, {"results": [{"index": 0, "relevance_score": 0.5}]})) as (url, requests):
+        HTTPReranker(url, api="vllm")("q", ["a"])
+    assert requests[0][1]["truncate_prompt_tokens"] == -1
+
+
+def test_coheres_own_service_needs_a_model():
+    with refused("OPTION_INVALID", "model="):
+        HTTPReranker("https://api.cohere.com/v2/rerank")  # which sends nothing
+
+
+def test_retry_after_is_waited_for_unless_it_is_past_the_timeout(monkeypatch):
+    pauses, answer = [], (200, {"results": [{"index": 0, "relevance_score": 0.5}]})
+    monkeypatch.setattr("ntk_core._http.time", type("Clock", (), {"sleep": pauses.append}))
+    with scripted((429, {}, ("Retry-After", "7")), answer) as (url, _):
+        assert (HTTPReranker(url)("q", ["a"]), pauses) == ([0.5], [7])
+    with scripted((429, {}, ("Retry-After", "3600"))) as (url, _), refused("MODEL_FAILED", "429"):
+        HTTPReranker(url)("q", ["a"])

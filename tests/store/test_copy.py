@@ -8,9 +8,20 @@ from pymilvus import DataType
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import copy_collection, freshness
-from ntk_core._milvus.journal import Journal
 from ntk_core._write import rebuild
-from tests.support import ALICE, BOB, DIM, FIELDS, MODES, Words, embed, handbook, ids, refused
+from ntk_core._write.journal import Journal
+from tests.support import (
+    ALICE,
+    BOB,
+    DIM,
+    ENGINE_MODES,
+    FIELDS,
+    Words,
+    embed,
+    handbook,
+    ids,
+    refused,
+)
 
 
 @pytest.fixture
@@ -32,7 +43,7 @@ def test_a_copy_answers_as_its_source_does(source, copy_over, open_store):
     target = open_store()
     assert list(target.unrestricted().scan()) == list(source.unrestricted().scan())
     for subject in (ALICE, BOB):
-        for mode in MODES:
+        for mode in ENGINE_MODES:
             search = {"subject": subject, "mode": mode, "rerank": freshness("published_at")}
             assert set(ids(target.find("pay", **search))) == set(ids(source.find("pay", **search)))
     assert target.embeddings.seen == []

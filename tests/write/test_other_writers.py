@@ -8,8 +8,8 @@ from pymilvus.grpc_gen import common_pb2
 from ntk_core import Chunk, Store
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.errors import RefusedError, TooLargeError
-from ntk_core._milvus.journal import Journal
 from ntk_core._write import reindex
+from ntk_core._write.journal import Journal
 from tests.support import ALICE, BOB, PUBLIC, embed, ids, refused
 
 pytestmark = pytest.mark.on("3.0.3")
@@ -163,7 +163,7 @@ def test_a_document_too_large_for_one_answer_is_read_in_pages(here, there, serve
     assert there.count(subject=BOB) == 0
 
 
-def test_an_administrator_still_sees_a_row_that_two_writes_have_torn(here, client, name):
-    here.add([chunk("1")])
+def test_an_administrator_still_sees_a_row_that_two_writes_have_torn(there, client, name):
+    there.add([chunk("1")])
     client.upsert(name, [{"id": "1", "content": "other text"}], partial_update=True)
-    assert (here.get("1", subject=BOB), ids(here.unrestricted().get("1"))) == ([], ["1"])
+    assert (there.get("1", subject=BOB), ids(there.unrestricted().get("1"))) == ([], ["1"])

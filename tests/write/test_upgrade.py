@@ -72,7 +72,7 @@ def old_layout(client, name, open_store):
         terms, DataType.ARRAY, element_type=DataType.VARCHAR, max_capacity=4096, max_length=1024
     )
     indexes = client.prepare_index_params()
-    indexes.add_index("embedding", "HNSW", metric_type="COSINE")
+    indexes.add_index("embedding", "HNSW", metric_type="COSINE", M=16, efConstruction=200)
     client.create_collection(name, schema=schema)
     client.create_index(name, indexes, sync=False)
     stored = {

@@ -1,17 +1,20 @@
 """A server's columns and dialect. They are needtoknow's, so that its collections open."""
 
-import json
+import math
 import re
+import time
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from pymilvus import DataType, Function, FunctionType, MilvusClient
+from pymilvus import DataType, FunctionType
 
-from ntk_core import _limits
 from ntk_core._data.chain import Merge, Stage
+from ntk_core._data.metadata import SEPARATOR
 from ntk_core._data.records import EXPIRY, Record
-from ntk_core._errors import ConfigMismatchError, OptionError
-from ntk_core._filters import Contains, In, Range
+from ntk_core._data.rows import digest
+from ntk_core._errors import ConfigMismatchError
+from ntk_core._filters import And, Contains, Filter, In, Range
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.layout import Clause, Fit, Layout, MetadataLeaf, ReadOptions
 from ntk_core._milvus.schema import (
@@ -21,12 +24,15 @@ from ntk_core._milvus.schema import (
     Blueprint,
     Description,
 )
-from ntk_core._milvus.server import pushdown
+from ntk_core._milvus.server import creation, pushdown
+from ntk_core._milvus.server.creation import PARTITION_COLUMN
 from ntk_core._milvus.server.probe import abilities_of
+from ntk_core._milvus.server.rewriting import AnyTerm, tenants_reached, with_fewer_passes
 from ntk_core._milvus.server.terms import fitted, has_terms, placeholder, terms_clause
-from ntk_core._milvus.settings import COMPANION, LANGUAGES, SETTINGS, Analyzer
+from ntk_core._milvus.settings import COMPANION, SETTINGS
 
-_SPARSE = "ntk_sparse"
+_SECONDS_BETWEEN_PROBES = 600
+_PARTITION = "_ntk_partition"  # stands for that column in a filter
 _KNOWN_TERMS = ("needtoknow_terms", "wardowl_terms")
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_]+")  # a JSON key cannot be a placeholder
 
@@ -45,20 +51,22 @@ class ServerLayout(Layout):
         outputs = (f["output_field_names"][0] for f in bm25)
         self.keyword_column = WORDS_COLUMN if self.keywords else next(outputs, None)
         self.has_stamps = STAMP_COLUMN in description.columns
+        self._partition_key = description.properties.get(creation.PARTITION_KEY)
         # An upsert replaces the whole row, so a column that we do not know would be wiped.
         ours = {*vars(names).values(), *self.columns, self.keyword_column, EXPIRY_COLUMN}
-        if description.columns.keys() - ours - {STAMP_COLUMN}:
+        if description.columns.keys() - ours - {STAMP_COLUMN, PARTITION_COLUMN}:
             raise description.foreign()
         self.metric = self._loaded_metric(connection, description)
-        self.abilities = abilities_of(connection, self.name, names, self.dim)
+        self._outages: WeakKeyDictionary[Connection, int] = WeakKeyDictionary()
+        self.probe(connection)
 
     def _loaded_metric(self, connection: Connection, description: Description) -> str:
         def index_on(column: str) -> Any:
             indexes = connection.call("list_indexes", self.name, field_name=column)
             return connection.call("describe_index", self.name, indexes[0]) if indexes else {}
 
-        if not index_on(self.names.vector) and _INDEXES in description.properties:
-            _create_indexes(connection, description)
+        if not index_on(self.names.vector) and creation.INDEXES in description.properties:
+            creation.create_indexes(connection, description)  # its creation was cut short
         metric = index_on(self.names.vector).get("metric_type")
         if metric not in ("COSINE", "IP"):
             raise ConfigMismatchError(
@@ -73,38 +81,28 @@ class ServerLayout(Layout):
 
     @classmethod
     def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
-        names, analyzed = blueprint.names, {}
-        is_custom = isinstance(blueprint.settings.analyzer, dict)
-        has_bm25 = blueprint.text_search and (blueprint.servers_bm25 or is_custom)
-        if has_bm25:
-            if blueprint.settings.searchable:
-                raise OptionError("searchable= does not work with a server's analyzer parameters.")
-            params = _analyzer_params(blueprint.settings.analyzer or "standard")
-            analyzed = {"enable_analyzer": True, "analyzer_params": params}
-        schema = blueprint.shared_columns(**analyzed)
-        schema.add_field(
-            names.terms,
-            DataType.ARRAY,
-            element_type=DataType.VARCHAR,
-            max_capacity=_limits.TERMS,
-            max_length=blueprint.term_bytes,
-        )
-        indexes = [{"field_name": names.terms, "index_type": "INVERTED"}]
-        schema.add_field(STAMP_COLUMN, DataType.INT64, default_value=0)
-        if has_bm25:
-            schema.add_field(_SPARSE, DataType.SPARSE_FLOAT_VECTOR)
-            schema.add_function(Function("ntk_bm25", FunctionType.BM25, names.content, _SPARSE))
-            bm25 = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "BM25"}
-            indexes.append({"field_name": _SPARSE, **bm25})
-        elif blueprint.text_search:
-            schema.add_field(WORDS_COLUMN, DataType.SPARSE_FLOAT_VECTOR)
-            sparse = {"index_type": "SPARSE_INVERTED_INDEX", "metric_type": "IP"}
-            indexes.append({"field_name": WORDS_COLUMN, **sparse})
-        hnsw: dict[str, Any] = {"metric_type": blueprint.metric, "params": dict(blueprint.hnsw)}
-        indexes.append({"field_name": names.vector, "index_type": "HNSW", **hnsw})
-        properties = {**blueprint.properties(), _INDEXES: json.dumps(indexes)}
-        options = {"schema": schema, "properties": properties, "consistency_level": "Strong"}
-        connection.call("create_collection", name, **options)
+        creation.create(connection, name, blueprint)
+
+    def may_have_changed(self, connection: Connection) -> bool:
+        """A server can be upgraded, or rolled back, under a store that stays open."""
+        is_old = time.monotonic() > self._probed_at + _SECONDS_BETWEEN_PROBES
+        return is_old or connection.outages > self._outages.get(connection, 0)
+
+    def probe(self, connection: Connection) -> None:
+        self._outages[connection], self._probed_at = connection.outages, time.monotonic()
+        try:
+            self.abilities = abilities_of(connection, self.name, self.names, self.dim)
+        except BaseException:
+            self._probed_at = -math.inf
+            raise
+
+    def prepared(self, filter: Filter) -> Filter:
+        shorter = with_fewer_passes(filter)
+        tenants = tenants_reached(filter, self._partition_key) if self._partition_key else None
+        if tenants is None:
+            return shorter
+        # Milvus skips partitions only for a condition at the top level.
+        return And(In(_PARTITION, ["", *map(digest, tenants)]), shorter)
 
     def fit(self, leaf: MetadataLeaf) -> Fit:
         if isinstance(leaf, In) and has_terms(leaf):
@@ -121,11 +119,15 @@ class ServerLayout(Layout):
                 on_json = not leaf.ignore_case and has_terms(In(leaf.key, [leaf.part]))
         return Fit.LOOSE if on_json and _PLAIN_KEY.fullmatch(leaf.key) else Fit.NONE
 
-    def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
+    def clause(self, leaf: MetadataLeaf | AnyTerm, params: dict[str, Any]) -> Clause:
         path = EXPIRY_COLUMN if leaf.key == EXPIRY else f'{self.names.metadata}["{leaf.key}"]'
         match leaf:
+            case AnyTerm():
+                return terms_clause(leaf.parts, self.names.terms, self._term_bytes, params)
+            case In() if leaf.key == _PARTITION:
+                return f"{PARTITION_COLUMN} in {placeholder(list(leaf.values), params)}"
             case In() if has_terms(leaf):
-                return terms_clause(leaf, self.names.terms, self._term_bytes, params)
+                return terms_clause([leaf], self.names.terms, self._term_bytes, params)
             case In():
                 with_terms = In(leaf.key, [v for v in leaf.values if type(v) in (str, int)])
                 values = [placeholder(v, params) for v in leaf.values if type(v) in (bool, float)]
@@ -180,29 +182,13 @@ class ServerLayout(Layout):
     ) -> list[dict[str, Any]]:
         for record, row in zip(records, rows, strict=True):
             row[self.names.terms] = fitted((*record.own_terms, *record.terms), self._term_bytes)
+            if self._partition_key:
+                row[PARTITION_COLUMN] = _partition_of(record, self._partition_key)
         return rows
 
 
-# Indexes are made on first opening, from this property, so an interrupted creation resumes.
-_INDEXES = "ntk.indexes"
-
-
-def _create_indexes(connection: Connection, description: Description) -> None:
-    indexes = MilvusClient.prepare_index_params()
-    for index in json.loads(description.properties[_INDEXES]):
-        indexes.add_index(**index)
-    connection.call("create_index", description.name, indexes, sync=False)
-
-
-def _analyzer_params(analyzer: Analyzer) -> dict[str, Any]:
-    if isinstance(analyzer, dict):
-        return analyzer
-    if analyzer not in LANGUAGES:
-        return {"type": analyzer}
-    # ICU finds words in any script, but also emits spaces and punctuation. "removepunct" would
-    # take "3.14" and "ERR_42" with them.
-    words = {"type": "regex", "expr": r".*[\p{L}\p{N}].*"}
-    stem = {"type": "stemmer", "language": analyzer}
-    stop = {"type": "stop", "stop_words": ["_english_"]}
-    rest = ["asciifolding", stop, stem] if analyzer == "english" else [stem, "asciifolding"]
-    return {"tokenizer": "icu", "filter": [words, "lowercase", *rest]}
+def _partition_of(record: Record, key: str) -> str:
+    """Uploads, and rows that are not of exactly one tenant, are in a partition that all search."""
+    pairs = (term.partition(SEPARATOR) for term in record.terms)
+    tenants = [tag for own_key, _, tag in pairs if own_key == key]
+    return digest(tenants[0]) if len(tenants) == 1 and record.row.owner is None else ""

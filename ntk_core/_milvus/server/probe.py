@@ -1,7 +1,6 @@
 """What a server can do, found by trying: version strings mislead, and old servers ignore chains."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pymilvus import AnnSearchRequest
 
@@ -13,16 +12,9 @@ from ntk_core._milvus.errors import NO_SUCH_COLUMN, NoSuchColumnError, RefusedEr
 from ntk_core._milvus.layout import Abilities
 from ntk_core._milvus.schema import Names
 
-_known: WeakKeyDictionary[Connection, Abilities] = WeakKeyDictionary()
-
 
 def abilities_of(connection: Connection, name: str, names: Names, dim: int) -> Abilities:
-    if connection not in _known:
-        _known[connection] = _probe(connection, name, names, dim)
-    return _known[connection]
-
-
-def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abilities:
+    """Only a refusal counts as a no. Any passing failure is raised, and nothing is concluded."""
     vector, no_row = [[1.0] * dim], f'{names.id} == ""'
 
     def refusal(level: Level, step: Step) -> RefusedError | None:
@@ -32,10 +24,22 @@ def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abiliti
         method = "hybrid_search" if isinstance(step, Merge) else "search"
         chain = stage_to_milvus(Stage(level, (step,)))
         try:
-            connection.call(method, name, limit=1, function_chains=chain, **call)
+            connection.call(
+                method, name, limit=1, function_chains=chain, consistency_level="Eventually", **call
+            )
         except RefusedError as error:
             return error
         return None
+
+    def refuses(filter: str) -> bool:
+        try:
+            connection.call("query", name, filter, limit=1, consistency_level="Eventually")
+        except RefusedError:
+            return True
+        return False
+
+    # Some 2.6 releases never fill a placeholder under `not`, and so do not miss its value either.
+    negation = refuses(f"not ({names.id} in {{p0}})") and not refuses(f'not ({names.id} in [""])')
 
     # A server that ignores chains accepts even one that names no column.
     reads_chains = isinstance(refusal("L2", Sort(NO_SUCH_COLUMN)), NoSuchColumnError)
@@ -47,8 +51,7 @@ def _probe(connection: Connection, name: str, names: Names, dim: int) -> Abiliti
         max_hits=_limits.HITS,
         page_rows=4096,
         remote=True,
-        # Some 2.6 releases leave a placeholder under `not` unfilled. No server with chains does.
-        negation=chains,
+        negation=negation,
         chain_levels=frozenset(levels),
         hybrid_chains=chains and not refusal("L2", Merge("rrf")),
     )

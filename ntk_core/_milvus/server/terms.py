@@ -27,7 +27,7 @@ def filter_to_expression(filter: Filter) -> tuple[str, dict[str, Any]]:
     def clause(leaf: Leaf) -> str:
         if not isinstance(leaf, In) or not has_terms(leaf):
             raise FilterError("Only In, with strings and integers, can be written as terms.")
-        return terms_clause(leaf, Names.terms, _limits.TERM_BYTES, params)
+        return terms_clause([leaf], Names.terms, _limits.TERM_BYTES, params)
 
     if simplify(filter) == NOTHING:
         raise FilterError("This filter matches nothing, so there is no call to make.")
@@ -40,13 +40,14 @@ def has_terms(leaf: In) -> bool:
     return not leaf.moments and all(tag[0] in "si" for tag in leaf.tags)
 
 
-def terms_clause(leaf: In, column: str, term_bytes: int, params: dict[str, Any]) -> str:
-    return f"ARRAY_CONTAINS_ANY({column}, {placeholder(_terms_of(leaf, term_bytes), params)})"
+def terms_clause(leaves: Iterable[In], column: str, term_bytes: int, params: dict[str, Any]) -> str:
+    wanted = [term for leaf in leaves for term in _terms_of(leaf, term_bytes)]
+    return f"ARRAY_CONTAINS_ANY({column}, {placeholder(wanted, params)})"
 
 
 def placeholder(value: Any, params: dict[str, Any]) -> str:
     name = f"p{len(params)}"
-    params[name] = list(value) if isinstance(value, tuple) else value
+    params[name] = value
     return f"{{{name}}}"
 
 

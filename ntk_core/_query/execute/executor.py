@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ntk_core._data.chain import SCORE, UNBOOSTED, Merge
+from ntk_core._data.chain import SCORE, UNBOOSTED, Limit, Merge, steps_of
 from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import ID, NOTHING
 from ntk_core._flow import Flow, together, unwrap
-from ntk_core._milvus.errors import ChainFailedError
+from ntk_core._milvus.errors import ChainFailedError, TooManyHitsError
+from ntk_core._query.execute.exact import may_be_cut_short
 from ntk_core._query.execute.groups import Groups
 from ntk_core._query.execute.legs import browser_of, search_leg, warn_of_cap
 from ntk_core._query.plan.planner import (
@@ -110,14 +111,24 @@ def _rank_with_fallback(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[tu
         return plan, (yield from _rank(plan, clock, detailed))
     try:
         table = yield from _rank(plan, clock, detailed)
-        if not bound.gate.dropped:
+        # A wrong index may have let in rows that took the place of readable ones.
+        if not (bound.gate.dropped or (yield from _is_cut_short(plan, len(table)))):
             return plan, table
-        # A wrong index let in rows that took the place of readable ones.
         bound.gate.dropped, why = 0, "Milvus's answer could not be used"
     except ChainFailedError as error:
         why = error.why
+    except TooManyHitsError:
+        why = "the server gives fewer hits than there are candidates"
     plan = local_plan(bound, why)
     return plan, (yield from _rank(plan, clock, detailed))
+
+
+def _is_cut_short(plan: Plan, found: int) -> Flow[bool]:
+    request, first = plan.bound.request, plan.legs[0]
+    has_own_limit = any(isinstance(step, Limit) for step in steps_of(plan.bound.chain))
+    if found >= min(request.offset + request.k, plan.candidates or 1) or has_own_limit:
+        return False
+    return (yield from may_be_cut_short(first.leg, first.search, found))
 
 
 def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:

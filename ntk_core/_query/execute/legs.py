@@ -9,10 +9,12 @@ from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import EVERYTHING, ID, And
 from ntk_core._flow import Flow
-from ntk_core._milvus.errors import TooManyHitsError
+from ntk_core._milvus.errors import TooLargeError, TooManyHitsError
+from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.narrowing import IdRange
 from ntk_core._query.bind.binder import Bound, Leg
 from ntk_core._query.execute.browse import Browser
+from ntk_core._query.execute.exact import completed
 from ntk_core._query.plan.planner import PlannedLeg, has_words
 
 _GROWTH = 8
@@ -32,7 +34,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     least = threshold if threshold is not None and leg.mode == "vector" else -math.inf
     # An authorizer without a filter has to judge every hit, so its search ends sooner.
     unfiltered = bound.gate.subject is not None and leg.permitted == EVERYTHING
-    cap = _limits.HITS if unfiltered else abilities.max_hits
+    cap = min(_limits.HITS, abilities.max_hits) if unfiltered else abilities.max_hits
     limit = depth if planned.exact else 2 * depth + 16
     # A few more show whether a tie spans the cut. Keywords tie often.
     limit += 1 if leg.mode == "vector" else 8 + depth // 64
@@ -45,10 +47,14 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
         search = replace(search, limit=min(limit, cap))
         try:
             found = yield from leg.collection.search(leg.layout, search, leg.query)
-        except TooManyHitsError:
+        except (TooManyHitsError, TooLargeError) as error:
+            if learn_cap(leg.layout, error) < search.limit:
+                cap = leg.layout.abilities.max_hits
+                continue
             if not seen:
                 raise
             return _cut_short(best)
+        found = yield from completed(leg, search, found)
         fresh = [row for row in found if row.id not in seen and row.score >= least]
         seen.update(row.id for row in fresh)
         best += yield from browser.checked(fresh)
@@ -66,6 +72,13 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
         elif limit >= cap:
             return _cut_short(best)
         limit *= _GROWTH
+
+
+def learn_cap(layout: Layout, error: Exception) -> int:
+    """A server says in its refusal how many hits it gives at most."""
+    if isinstance(error, TooManyHitsError) and 0 < error.cap < layout.abilities.max_hits:
+        layout.abilities = replace(layout.abilities, max_hits=error.cap)
+    return layout.abilities.max_hits
 
 
 def _in_order(hits: list[Hit], noise: float) -> list[Hit]:

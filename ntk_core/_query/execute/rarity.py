@@ -118,8 +118,7 @@ def _sample(draw: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
 
 def _ends(leg: Leg, gate: Gate, sample: list[Hit]) -> list[float]:
     """When what the reader may read could change with no write."""
-    if (subject := gate.subject) is None:
-        return []
-    reach = reach_of(leg.collection.folders, gate.policy.tenant_of(subject.attributes), subject)
-    ends = [reach.until, *(expiry(hit.metadata) for hit in sample)]
+    folders, tenant_of = leg.collection.folders, gate.policy.tenant_of
+    ends = [reach_of(folders, tenant_of(one.attributes), one).until for one in gate.members]
+    ends += [expiry(hit.metadata) for hit in sample if gate.subject]
     return ends if gate.is_exact else [*ends, time.time() + _SECONDS_FOR_A_SERVICE]

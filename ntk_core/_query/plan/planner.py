@@ -65,9 +65,7 @@ def plan(bound: Bound) -> Plan:
         )
 
     pushed = tuple(_with_provider_settings(stage, bound) for stage in pushed)
-    is_cut_at_once = bound.request.lambda_mult is None and bound.request.group_by is None
-    if pushed and pushed[-1].level == "L2" and is_cut_at_once:
-        page = Limit(max(bound.request.offset + bound.request.k, 1))  # spares sending the rest
+    if pushed and pushed[-1].level == "L2" and (page := _page_alone(bound)):
         first = bound.legs[0].layout.first_steps()
         pushed = (*pushed[:-1], Stage("L2", (*first, *pushed[-1].steps, page)))
     on_legs = tuple(stage for stage in pushed if stage.level != "L2" or not bound.merge)
@@ -162,12 +160,22 @@ def _fusion_objection(bound: Bound, pushed: Chain) -> str:
     return ""
 
 
+def _page_alone(bound: Bound) -> Limit | None:
+    """Spares sending the other candidates, unless something here still chooses among them."""
+    request = bound.request
+    is_cut_at_once = request.lambda_mult is None and request.group_by is None
+    return Limit(max(request.offset + request.k, 1)) if is_cut_at_once else None
+
+
 def _hybrid(plan: Plan, merge: Merge, last: Chain) -> HybridSearch:
     legs, layout = tuple(one.search for one in plan.legs), plan.legs[0].leg.layout
-    limit = min(plan.candidates or 1, layout.abilities.max_hits)
+    wanted = plan.candidates or 1
+    if not plan.bound.chain and (page := _page_alone(plan.bound)):
+        wanted = min(wanted, page.limit)
+    limit = min(wanted, layout.abilities.max_hits)
     if not layout.abilities.hybrid_chains:
         return HybridSearch(legs, merge, limit)
-    steps = (merge, Limit(plan.candidates or 1), *(step for stage in last for step in stage.steps))
+    steps = (merge, Limit(wanted), *(step for stage in last for step in stage.steps))
     return HybridSearch(legs, Stage("L2", steps), limit)
 
 

@@ -11,11 +11,11 @@ from ntk_core._data.changes import Edits
 from ntk_core._data.names import LISTS, RESTRICTIONS
 from ntk_core._data.rows import CLOSED, NARROWED, Row
 from ntk_core._data.vectors import Vector
-from ntk_core._milvus.journal import Journal
 from ntk_core._milvus.layout import Layout
 from ntk_core._write import select
 from ntk_core._write.delete import remove
 from ntk_core._write.ingest import Checked, Ingest
+from ntk_core._write.journal import Journal
 from ntk_core._write.older_copies import Document, by_document
 from ntk_core._write.reindex import record_under, update_surviving
 from ntk_core._write.sync.plan import Plan, all_stored_rows, is_held, stored_rows
@@ -32,6 +32,7 @@ def narrow(
         return
     rows = []
     for document, old in stored_rows(writer, survey, list(successors)).items():
+        journal.ledger.were(old, survey.changes)
         by_text = {stub.text: stub.permissions for stub in successors[document]}
         new_texts = by_text.keys() - {row.origin.text for row in old}
         edits = list({repr(by_text[text]): by_text[text] for text in new_texts}.values())
@@ -68,7 +69,9 @@ def _marked(row: Row, interim: int) -> Row:
 def _update(journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:
     changes = journal.collection.changes_for_writing(rows)
     records = [record_under(changes, row, layout.version) for row in rows]
+    journal.ledger.were(rows, changes)
     update_surviving(journal, layout, records, "permissions")
+    journal.ledger.are(rows, changes)
 
 
 def pass_on(

@@ -16,11 +16,11 @@ from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, FilterError
 from ntk_core._filters import And, Branch, Filter, In
 from ntk_core._flow import Flow, wait
-from ntk_core._milvus.journal import Journal
 from ntk_core._progress import progress
 from ntk_core._write.drafts import with_metadata
 from ntk_core._write.folders import differing, save
 from ntk_core._write.ingest import Checked, Ingest
+from ntk_core._write.journal import Journal
 from ntk_core._write.older_copies import Document
 from ntk_core._write.reuse import stored_vectors
 from ntk_core._write.sync import apply
@@ -58,7 +58,7 @@ def sync(
                 yield from job.delete()
             return job.report(dry_run)
 
-    return journalled(writer, run, None if dry_run else "sync")
+    return journalled(writer, run, "dry_run" if dry_run else "sync")
 
 
 class _Sync:

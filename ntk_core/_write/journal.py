@@ -13,6 +13,7 @@ from ntk_core._errors import MilvusError, NTKError
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.schema import EXPIRY_COLUMN, STAMP_COLUMN, WORDS_COLUMN
+from ntk_core._write.ledger import Ledger
 
 Rows: TypeAlias = list[dict[str, Any]]
 Part: TypeAlias = Literal["index", "permissions", "other metadata"]
@@ -24,7 +25,8 @@ _IDS_PER_DELETE = 4096
 class Journal:
     """The writes of one call. Its methods block, and need exclusive access to the collection."""
 
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, ledger: Ledger | None = None) -> None:
+        self.ledger = ledger or Ledger()
         self.collection, self._connection = collection, collection.connection
         self._layout: Layout | None = None
         self._losses_before = 0
