@@ -3,7 +3,7 @@ BIN := .venv/bin
 # NLTK, which LlamaIndex uses, refuses data files that are hard links.
 INSTALL := $(BIN)/uv pip install -q --link-mode=copy -p $(BIN)/python -c constraints.txt
 
-.PHONY: demo test test-server docs lint bench soak mutation cassettes crosscheck check-package constraints
+.PHONY: demo test test-server docs lint bench bench-server soak mutation cassettes crosscheck check-package constraints
 
 demo: .venv/.ready
 	@$(BIN)/python examples/demo.py
@@ -27,6 +27,11 @@ lint: .venv/.ready
 bench: .venv/.ready
 	$(INSTALL) --group bench
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+bench-server: .venv/.ready build/milvus/.ready
+	$(INSTALL) --group bench
+	$(BIN)/python benchmarks/peer_runner.py
+	PYTHONPATH=. tests/real_server/isolated.sh $(BIN)/python benchmarks/server.py $(ARGS)
 
 RETRIEVALS ?= 1000000
 soak: .venv/.ready

@@ -60,7 +60,7 @@ def in_pymilvus(search, queries: list[str]) -> float:
 
 class Ours:
     def __init__(self, work: Workload, uri: str) -> None:
-        self.work, self.model = work, PrecomputedEmbedding(work.by_text)
+        self.work, self.uri, self.model = work, uri, PrecomputedEmbedding(work.by_text)
         self.store = langchain_ntk.NTKVectorStore(
             Precomputed(work.by_text), uri=uri, fields={"published_at": datetime}
         )

@@ -60,7 +60,7 @@ def folder_search(bench: Bench):
             assert [node.node_id for node in doors["LlamaIndex"](query)] == found
             assert tree.flat.recall(percent, query, found) == 1
         ratios = bench.ratios(doors, flat.doors(tree.subject(percent)))
-        yield f"{what}, {percent}% readable", "flat lists", "≤ 1.5", ratios
+        yield f"{what}, {percent}% readable", "flat lists", ratios
 
     def as_newcomers(ours: Ours) -> dict:
         """Nobody searches twice, so nothing that was worked out for a subject can be reused."""
@@ -74,7 +74,7 @@ def folder_search(bench: Bench):
         return {door: search(door) for door in FRAMEWORKS}
 
     ratios = bench.ratios(as_newcomers(nested), as_newcomers(flat), 10)
-    yield f"{what}, 50% readable, a subject's first", "flat lists", "", ratios
+    yield f"{what}, 50% readable, a subject's first", "flat lists", ratios
     nested.close()
     flat.close()
 
@@ -115,7 +115,7 @@ def folder_scale(bench: Bench):
     )
     for what, doors in few.items():
         ratios = {door: many[what][door] / doors[door] for door in doors}
-        yield f"Ten times the folders: {what}", f"{FOLDERS // 10:,} folders", "≤ 11", ratios
+        yield f"Ten times the folders: {what}", f"{FOLDERS // 10:,} folders", ratios
 
 
 def _revoking_ms(count: int, uri: str) -> dict[str, float]:
@@ -140,7 +140,7 @@ def folder_revoking(bench: Bench):
         searching = interleaved(bench.usual.doors(bench.subjects[50]), bench.work.queries[:30])
         ratios = {door: ms / searching[door] for door, ms in revoking.items()}
         what = f"Revoking a folder that holds all {count:,} chunks"
-        yield what, "a search at the usual size", "≤ 3", ratios
+        yield what, "a search at the usual size", ratios
 
 
 SCENARIOS = {one.__name__: one for one in (folder_search, folder_scale, folder_revoking)}

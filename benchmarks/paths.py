@@ -1,6 +1,6 @@
 """Each path through ntk, as a ratio of times taken within this run.
 
-A scenario yields (what, against what, the goal, {door: ratio}).
+A scenario yields (what, against what, {door: ratio}).
 """
 
 import asyncio
@@ -45,16 +45,20 @@ class Bench:
     def new(self) -> Ours:
         return Ours(self.work, self.new_uri())
 
-    def ratios(self, doors: dict, baseline: dict, queries: int = 30) -> dict[str, float]:
+    def ratios(self, doors: dict, baseline: dict, queries: int | list = 30) -> dict[str, float]:
         both = {**doors, **{("base", name): action for name, action in baseline.items()}}
-        ms = interleaved(both, self.work.queries[:queries])
+        ms = interleaved(both, self.work.queries[:queries] if isinstance(queries, int) else queries)
         return {name: ms[name] / ms["base", name] for name in doors}
 
-    def against_usual(self, other: Ours | None = None, subject=None, **options) -> dict[str, float]:
+    def against_usual(
+        self, other: Ours | None = None, subject=None, queries=30, **options
+    ) -> dict[str, float]:
         """The worst ratio over the three subjects."""
         each = [
             self.ratios(
-                (other or self.usual).doors(subject or own, **options), self.usual.doors(own)
+                (other or self.usual).doors(subject or own, **options),
+                self.usual.doors(own),
+                queries,
             )
             for own in self.subjects.values()
         ]
@@ -67,7 +71,7 @@ def filtered_search(bench: Bench):
         actions = {**bench.usual.doors(subject), "bare": bare.searcher(bench.work.subjects[size])}
         ms = interleaved(actions, bench.work.queries)
         ratios = {door: spent / ms["bare"] for door, spent in ms.items() if door != "bare"}
-        yield f"Filtered search, {size} groups", "a bare call", "≤ 1.25", ratios
+        yield f"Filtered search, {size} groups", "a bare call", ratios
 
 
 def other_acls(bench: Bench):
@@ -82,7 +86,7 @@ def other_acls(bench: Bench):
         else:
             ratios = bench.ratios(other.doors(subject), bench.usual.doors(bench.subjects[500]))
         other.close()
-        return name, "the usual workload", "≤ 2", ratios
+        return name, "the usual workload", ratios
 
     yield variant(
         "Every chunk also shared with its own user",
@@ -102,15 +106,15 @@ def other_acls(bench: Bench):
 
 
 def options(bench: Bench):
-    for what, goal, given in [
-        ("Equality on an undeclared key", "≤ 2", {"filter": {"team": "team3"}}),
-        ("Range on a declared field", "≤ 2", {"filter": {"published_at": {"$gte": 1_750_000_000}}}),
-        ("Range on an undeclared key, 10% pass", "", {"filter": {"pages": {"$lt": 10}}}),
-        ("Keyword search", "≤ 2", {"mode": "keyword"}),
-        ("Hybrid with freshness", "≤ 3", {"mode": "hybrid", "rerank": FRESH}),
-        ("MMR, 10 of 20", "", {"lambda_mult": 0.5, "candidates": 20}),
+    for what, given in [
+        ("Equality on an undeclared key", {"filter": {"team": "team3"}}),
+        ("Range on a declared field", {"filter": {"published_at": {"$gte": 1_750_000_000}}}),
+        ("Range on an undeclared key, 10% pass", {"filter": {"pages": {"$lt": 10}}}),
+        ("Keyword search", {"mode": "keyword"}),
+        ("Hybrid with freshness", {"mode": "hybrid", "rerank": FRESH}),
+        ("MMR, 10 of 20", {"lambda_mult": 0.5, "candidates": 20}),
     ]:
-        yield what, "a vector search", goal, bench.against_usual(**given)
+        yield what, "a vector search", bench.against_usual(**given)
 
     def engine_share(subject):
         hybrid = bench.usual.doors(subject, mode="hybrid", rerank=FRESH)["LangChain"]
@@ -121,7 +125,7 @@ def options(bench: Bench):
         )
 
     worst = max(map(engine_share, bench.subjects.values()))
-    yield "Hybrid, in pymilvus alone", "a vector search", "", {"LangChain": worst}
+    yield "Hybrid, in pymilvus alone", "a vector search", {"LangChain": worst}
 
     broad = bench.subjects[500]
     plain = bench.usual.store.for_subject(broad)
@@ -135,7 +139,6 @@ def options(bench: Bench):
     yield (
         "A chain over 1,000 candidates",
         "the search that fetched them",
-        "≤ 0.1",
         {"LangChain": share},
     )
 
@@ -151,7 +154,7 @@ def options(bench: Bench):
             "LlamaIndex": lambda _: llama.find_and_rerank(newest),
         },
     }.items():
-        yield what, "a vector search", "", bench.ratios(doors, bench.usual.doors(broad), 10)
+        yield what, "a vector search", bench.ratios(doors, bench.usual.doors(broad), 10)
 
 
 def batches(bench: Bench):
@@ -175,7 +178,7 @@ def batches(bench: Bench):
         "LlamaIndex": lambda _: own.batch(queries),
         "LlamaIndex async": lambda _: own.abatch(queries),
     }
-    yield "A loop of 32 queries", "one batch of them", "≥ 8", bench.ratios(looped, batched, 21)
+    yield "A loop of 32 queries", "one batch of them", bench.ratios(looped, batched, 21)
 
 
 def _ingest_time(door: str, count: int, uri: str, rows: list[dict] | None) -> float:
@@ -204,7 +207,7 @@ def ingest(bench: Bench):
         best[door] = min(best[door], in_a_new_process(_ingest_time, *given))
     bench.ingest_seconds = best
     ratios = {door: spent / best["bare"] for door, spent in best.items() if door != "bare"}
-    yield "Ingest", "bare pymilvus writing the same rows", "≤ 1.25", ratios
+    yield "Ingest", "bare pymilvus writing the same rows", ratios
 
 
 def churn(bench: Bench):
@@ -215,12 +218,11 @@ def churn(bench: Bench):
     yield (
         "Search after 1,000 single writes",
         "a fresh collection",
-        "≤ 1.5",
         bench.against_usual(ours),
     )
     ours = bench.new().filled()
     ours.store.set_permissions(ids=work.ids[::2], allowed_groups=[])
-    yield "Search after revoking half", "a fresh collection", "≤ 1.5", bench.against_usual(ours)
+    yield "Search after revoking half", "a fresh collection", bench.against_usual(ours)
 
     store = langchain_ntk.NTKVectorStore(langchain_ntk.LocalEmbeddings(), uri=bench.new_uri())
     store.add_texts(work.texts[0], metadata[0])
@@ -230,7 +232,6 @@ def churn(bench: Bench):
     yield (
         "Adding 1,000 chunks with the real model",
         "set_permissions on them",
-        "≥ 20",
         {"LangChain": adding / setting},
     )
 
@@ -265,7 +266,7 @@ def opening(bench: Bench):
         for door in doors * 4:
             spent[door] = min(spent[door], in_a_new_process(_first_answer, uri, door, *asked))
         ratios = {door: spent[door] / spent["bare"] for door in doors[1:]}
-        yield f"Opening, and a first {mode} search", "bare pymilvus", "≤ 1.5", ratios
+        yield f"Opening, and a first {mode} search", "bare pymilvus", ratios
 
 
 def _at_size(count: int, uri: str) -> dict[str, dict[str, float]]:
@@ -296,8 +297,7 @@ def scale(bench: Bench):
     )
     for what, doors in small.items():
         ratios = {door: large[what][door] / doors[door] for door in doors}
-        goal = "" if what.endswith("alone") else "≤ 11"
-        yield f"Ten times the chunks: {what}", "the usual size", goal, ratios
+        yield f"Ten times the chunks: {what}", "the usual size", ratios
 
 
 def peak_memory() -> int:

@@ -18,9 +18,7 @@ PEERS = {
 OFFICIAL = list(PEERS)[:2]
 
 
-def run_peer(
-    peer: str, count: int, *more: str, function: str | None = None, needs: tuple[str, ...] = ()
-) -> dict:
+def installed(peer: str, needs: tuple[str, ...] = ()) -> Path:
     name, requirements = PEERS[peer]
     python, uv = CACHE / name / "bin" / "python", [sys.executable, "-m", "uv"]
     if not python.exists():
@@ -29,8 +27,18 @@ def run_peer(
         [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python, *requirements, *needs],
         check=True,
     )
-    command = [python, HERE / "peers.py", function or name, str(count), *more]
-    done = subprocess.run(command, capture_output=True, text=True)
+    return python
+
+
+def run_peer(
+    peer: str, count: int, *more: str, function: str | None = None, needs: tuple[str, ...] = ()
+) -> dict:
+    program = [installed(peer, needs), HERE / "peers.py", function or PEERS[peer][0]]
+    done = subprocess.run([*program, str(count), *more], capture_output=True, text=True)
     if not done.stdout:
         raise SystemExit(f"{peer} failed:\n{done.stderr[-3000:]}")
     return json.loads(done.stdout.splitlines()[-1])
+
+
+if __name__ == "__main__":  # ahead of a benchmark that will have no network
+    installed(OFFICIAL[0])

@@ -214,20 +214,40 @@ def chroma(work, folder):
 
 
 def langchain_milvus_on_a_server(work, uri):
-    from workload import client_cpu
+    """At Strong, like ntk. Each share gets the least `ef` of these that reaches the recall."""
+    from server_load import SHARES, Load
 
-    store = langchain_store(
-        work, uri, "peer", index_params={"index_type": "HNSW", "metric_type": "IP"}
-    )
-    store.add_texts(work.texts, work.metadata(), ids=work.ids)
-    search = langchain_search(store)
-    yield "cpu", client_cpu(lambda query: search(work.subjects[50], query), work.queries)
+    from tests.real_server.clustered import build_index
+
+    load = Load(work.count)
+    index = {"index_type": "HNSW", "metric_type": "IP", "params": {"M": 16, "efConstruction": 200}}
+    store = langchain_store(load, uri, "peer", index_params=index, consistency_level="Strong")
+    store.add_texts(load.texts, load.metadata, ids=load.ids)
+    build_index(store.client, "peer", "vector")
+    for share in SHARES:
+        allowed = f"ARRAY_CONTAINS_ANY(allowed_groups, {json.dumps(load.data.groups_read(share))})"
+        for ef in (10, 50, 200, 400, 800, 1600):
+            param = {"metric_type": "IP", "params": {"ef": ef}}
+            retriever = store.as_retriever(search_kwargs={"k": K, "expr": allowed, "param": param})
+
+            def search(query, retriever=retriever):
+                return [document.metadata["pk"] for document in retriever.invoke(query)]
+
+            def bare(query, allowed=allowed, param=param):
+                vectors = [load.by_text[query].tolist()]
+                [hits] = store.client.search("peer", vectors, allowed, K, ["text"], param)
+                return [hit["pk"] for hit in hits]
+
+            figures = load.measure(search, share, retriever.batch)
+            if ef == 10 or figures["recall"] >= 0.98:
+                yield f"{share}|langchain-milvus, ef {ef}", figures
+            if figures["recall"] >= 0.98:
+                yield f"{share}|pymilvus, ef {ef}", load.measure(bare, share)
+                break
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         peer, count, *uri = sys.argv[1:]
-        print(
-            json.dumps(dict(globals()[peer](Workload(int(count)), uri[0] if uri else folder))),
-            flush=True,
-        )
+        figures = globals()[peer](Workload(int(count)), uri[0] if uri else folder)
+        print(json.dumps(dict(figures)), flush=True)

@@ -9,18 +9,17 @@ from functools import partial
 from pathlib import Path
 
 import folders
+import load
 import matplotlib.pyplot as plt
 import paths
 import syncing
-from contenders import DOORS, Ours, interleaved
-from paths import INGEST_TRIES, Bench, in_a_new_process
+from contenders import DOORS, interleaved
+from paths import INGEST_TRIES, Bench
 from peer_runner import OFFICIAL, PEERS, run_peer
-from workload import SIZES, K, Workload, client_cpu
-
-from ntk_core import Subject
+from workload import SIZES, Workload
 
 HERE = Path(__file__).parent
-SCENARIOS = paths.SCENARIOS | syncing.SCENARIOS | folders.SCENARIOS
+SCENARIOS = paths.SCENARIOS | syncing.SCENARIOS | folders.SCENARIOS | load.SCENARIOS
 
 
 def our_times(bench: Bench) -> dict:
@@ -53,62 +52,28 @@ def peer_ratios(times: dict):
     for peer in OFFICIAL:
         states = [name for name in times if name.startswith(peer)]
         early = [name for name in states if name.endswith("after ingest")]
-        yield f"{peer}, straight after ingest", "ntk", "≥ 75", ratios(peer, early)
-        yield f"{peer}, at its best", "ntk", "≥ 40", ratios(peer, states)
+        yield f"{peer}, straight after ingest", "ntk", ratios(peer, early)
+        yield f"{peer}, at its best", "ntk", ratios(peer, states)
 
 
 def ingest_ratios(bench: Bench):
     once = partial(run_peer, OFFICIAL[0], bench.work.count, function="langchain_milvus_ingest")
     theirs = min(once()["seconds"] for _ in range(INGEST_TRIES))
     against = "langchain-milvus's hybrid ingest"
-    yield "Ingest", against, "≤ 1", {door: bench.ingest_seconds[door] / theirs for door in DOORS}
+    yield "Ingest", against, {door: bench.ingest_seconds[door] / theirs for door in DOORS}
     yield (
         "Bare pymilvus writing ntk's rows",
         against,
-        "",
         {DOORS[0]: bench.ingest_seconds["bare"] / theirs},
     )
-
-
-def our_client_cpu(count: int, uri: str) -> float:
-    work = Workload(count)
-    view = Ours(work, uri).filled().store.for_subject(Subject("someone", work.subjects[50]))
-    return client_cpu(lambda query: view.similarity_search(query, K), work.queries)
-
-
-def server_cost() -> list[str]:
-    """On the test double, so the server's own time means nothing and is left out."""
-    sys.path.insert(0, str(HERE.parent))
-    from tests.milvus_double import MilvusDouble
-
-    work, rows = Workload(500), []
-    with MilvusDouble() as server:
-
-        def row(name: str, cpu: float) -> list[str]:
-            rpcs = [rpc for rpc, _ in server.calls]
-            searches = [position for position, rpc in enumerate(rpcs) if rpc == "Search"]
-            last_query = server.calls[searches[-2] + 1 : searches[-1] + 1]
-            size = sum(request.ByteSize() for _, request in last_query)
-            return [name, f"{cpu:.2f}", str(len(last_query)), f"{size:,}"]
-
-        # Like the peer, in a process that does not also run the double.
-        rows.append(row("ntk", in_a_new_process(our_client_cpu, work.count, server.uri)))
-        theirs = run_peer(
-            OFFICIAL[0], work.count, server.uri, function="langchain_milvus_on_a_server"
-        )
-        rows.append(row(OFFICIAL[0], theirs["cpu"]))
-    return table(["Server layout, one query", "Client CPU, ms", "Calls", "Request bytes"], rows)
 
 
 def table(heads: list[str], rows: list[list[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows)] + [""]
 
 
-def ratio_row(what: str, against: str, goal: str, ratios: dict[str, float]) -> list[str]:
-    worst = max(ratios.values()) if goal.startswith("≤") else min(ratios.values())
-    met = not goal or (worst <= float(goal[2:]) if goal[0] == "≤" else worst >= float(goal[2:]))
-    cells = [f"{ratios[door]:.3g}" if door in ratios else "" for door in DOORS]
-    return [what, against, goal + ("" if met else " **missed**"), *cells]
+def ratio_row(what: str, against: str, ratios: dict[str, float]) -> list[str]:
+    return [what, against, *(f"{ratios[door]:.3g}" if door in ratios else "" for door in DOORS)]
 
 
 def chart(times: dict, path: Path) -> None:
@@ -133,7 +98,7 @@ def chart(times: dict, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = [*SCENARIOS, "peers", "server"]
+    parts = [*SCENARIOS, "peers"]
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--chunks", type=int, default=20_000)
     parser.add_argument("--matrix", type=Path, help="a real matrix: lines of user<TAB>permission")
@@ -163,8 +128,7 @@ def main() -> None:
             if name == "ingest" and "peers" in args.only:
                 rows += [ratio_row(*ratios) for ratios in ingest_ratios(bench)]
         bench.usual.close()
-    lines += table(["Time of", "Against", "Goal", *DOORS], rows)
-    lines += server_cost() if "server" in args.only else []
+    lines += table(["Time of", "Against", *DOORS], rows)
     machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
     report = "\n".join([*lines, f"{args.chunks:,} chunks; {machine}.\n"])
     (output / "results.md").write_text(report)

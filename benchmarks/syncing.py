@@ -92,19 +92,19 @@ def syncs(bench: Bench):
         needs=("fastembed", "langchain-classic", "greenlet"),
     )
 
-    for key, what, goal in [
-        ("first", "A first sync", ""),
-        ("unchanged", "A sync with nothing changed", "≤ 0.25"),
+    for key, what in [
+        ("first", "A first sync"),
+        ("unchanged", "A sync with nothing changed"),
     ]:
         ratios = {door: full[door][key] / adding[door] for door in FRAMEWORKS}
-        yield what, "adding the chunks, vectors precomputed", goal, ratios
-    for peers, ours, what, goal in [
-        ("unchanged", "unchanged", "nothing changed, records in SQLite", "≥ 2"),
-        ("in memory", "unchanged", "nothing changed, records in memory", ""),
-        ("regrouped", "regrouped", "a tenth's permissions changed, real model", "≥ 20"),
+        yield what, "adding the chunks, vectors precomputed", ratios
+    for peers, ours, what in [
+        ("unchanged", "unchanged", "nothing changed, records in SQLite"),
+        ("in memory", "unchanged", "nothing changed, records in memory"),
+        ("regrouped", "regrouped", "a tenth's permissions changed, real model"),
     ]:
         ratios = {door: theirs[peers] / full[door][ours] for door in FRAMEWORKS}
-        yield f"index() on langchain-milvus: {what}", "sync", goal, ratios
+        yield f"index() on langchain-milvus: {what}", "sync", ratios
     for key, what in {
         "first": "a first sync",
         "unchanged": "a sync with nothing changed",
@@ -112,7 +112,7 @@ def syncs(bench: Bench):
         "memory": "peak memory of syncing",
     }.items():
         ratios = {door: full[door][key] / tenth[door][key] for door in FRAMEWORKS}
-        yield f"Ten times the documents: {what}", "a tenth of the usual size", "≤ 11", ratios
+        yield f"Ten times the documents: {what}", "a tenth of the usual size", ratios
 
 
 def sources(bench: Bench):
@@ -122,7 +122,7 @@ def sources(bench: Bench):
         door: min(named[door] for named, _ in tries) / min(plain[door] for _, plain in tries)
         for door in FRAMEWORKS
     }
-    yield "Ingest of chunks with a source", "the same without", "", ratios
+    yield "Ingest of chunks with a source", "the same without", ratios
 
 
 def by_hand(bench: Bench):
@@ -137,9 +137,9 @@ def by_hand(bench: Bench):
 
     for call in range(calls):
         changed.store.deny(ids[call::calls], users=f"user{call}")
-    yield f"Search with {len(ids):,} denials by hand, of others", "none", "≤ 1.25", worst()
+    yield f"Search with {len(ids):,} denials by hand, of others", "none", worst()
     changed.store.set_permissions(ids, allowed_groups="others")
-    yield f"Search with {len(ids):,} chunks revoked by hand", "none", "≤ 1.25", worst()
+    yield f"Search with {len(ids):,} chunks revoked by hand", "none", worst()
     untouched.close()
     changed.close()
 

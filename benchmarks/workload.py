@@ -101,12 +101,3 @@ def seconds(action):
     start = time.perf_counter()
     result = action()
     return time.perf_counter() - start, result
-
-
-def client_cpu(search, queries: list[str]) -> float:
-    """Milliseconds of the calling thread's CPU time for one search."""
-    search(queries[0])
-    start = time.thread_time()
-    for query in queries:
-        search(query)
-    return 1000 * (time.thread_time() - start) / len(queries)

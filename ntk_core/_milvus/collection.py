@@ -1,10 +1,11 @@
 """One collection: opening it, keeping up with what others do to it, and the raw reads."""
 
+import itertools
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -42,6 +43,7 @@ from ntk_core._milvus.schema import STAMP_COLUMN, Blueprint, Description, checke
 from ntk_core._milvus.server.layout import ServerLayout
 from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
+from ntk_core._milvus.turns import Size, Turns, WriteLock
 
 UNFINISHED = "unfinished:"
 NO_CHANGES = Changes()
@@ -53,10 +55,11 @@ class _Shared:
     """What every handle on one collection has in common, within this process."""
 
     def __init__(self) -> None:
-        self.write_lock = threading.Lock()
+        self.write_lock = WriteLock()
         self.writer: int | None = None  # the thread that holds it
-        self.call_lock = threading.RLock()  # around describing, and on Lite around every call
-        self.writes = 0  # how often it has been held
+        self.turns = Turns()  # around describing, and on Lite around every call
+        self.counter = itertools.count()
+        self.writes = next(self.counter)  # a new number whenever it has been held
         self.layout: Layout | None = None
         self.companion: Companion | None = None
         self.waiting: Companion | None = None  # for the collection to be made
@@ -157,7 +160,7 @@ class Collection:
     def reopen(self) -> Layout | None:
         """Ask Milvus again, since another process may have changed or replaced the collection."""
         self.connection.check_usable()
-        with self._shared.call_lock:
+        with self._shared.turns.take():
             self._describe()
         self.settings()
         return self.layout
@@ -180,9 +183,7 @@ class Collection:
             shared.layout.refresh(description)
         else:
             connection.forget_schema(self.name)
-            shared.layout = self._engine(
-                connection, description, self._terms_column, shared.call_lock
-            )
+            shared.layout = self._engine(connection, description, self._terms_column, shared.turns)
 
     def current(self) -> Layout | None:
         """The layout, or None if this is a store that nothing has been written to yet."""
@@ -210,7 +211,9 @@ class Collection:
     # Changing it
 
     @contextmanager
-    def exclusive_access(self, *, is_resumed: bool = False) -> Iterator[None]:
+    def exclusive_access(
+        self, size: Size = Size.LONG, *, is_resumed: bool = False
+    ) -> Iterator[None]:
         """Keeps out this process's other writers and, on a Lite behind a URL, all others too.
 
         Between the steps of one write, no other process can have changed an embedded Lite.
@@ -218,17 +221,27 @@ class Collection:
         connection, shared = self.connection, self._shared
         connection.check_usable()  # in a forked child, the lock may be held for ever
         is_served_lite = connection.is_lite and not connection.is_embedded
-        with shared.write_lock, lease(connection, self.name) if is_served_lite else nullcontext():
+        with ExitStack() as held:
+            may_be_guest = size is Size.GUEST and not is_served_lite
+            is_guest = held.enter_context(shared.write_lock.held(may_be_guest=may_be_guest))
+            if is_served_lite:
+                held.enter_context(lease(connection, self.name))
+            if size is not Size.LONG and connection.is_embedded:
+                held.enter_context(shared.turns.take(is_urgent=True))
             shared.writer = threading.get_ident()
             try:
-                if is_resumed and connection.is_embedded:
+                if (is_resumed or is_guest) and connection.is_embedded:
                     self.settings()
                 elif self.reopen() is None and connection.is_lite:
                     swap.finish_or_undo(connection, self.name)
                     self.reopen()
                 yield
             finally:
-                shared.writer, shared.writes = None, shared.writes + 1
+                shared.writer, shared.writes = None, next(shared.counter)
+
+    def open_to_guests(self) -> AbstractContextManager[None]:
+        """Lets brief changes by hand in beside this write, as a server lets in other processes'."""
+        return self._shared.write_lock.open_to_guests()
 
     @property
     def writes(self) -> int | None:
@@ -239,6 +252,16 @@ class Collection:
     def has_one_writer(self) -> bool:
         """Whether `exclusive_access` keeps out other processes. On a server it cannot."""
         return self.connection.is_lite
+
+    @property
+    def has_had_guests(self) -> bool:
+        """Whether another thread may have made a change by hand during this write."""
+        return self._shared.write_lock.is_shared
+
+    def needs_compacting(self) -> bool:
+        """False while another write is under way, which will see to it."""
+        layout = self._shared.layout
+        return bool(layout and layout.is_worn() and not self._shared.write_lock.is_held)
 
     def create(self, blueprint: Blueprint) -> Layout:
         # On a server it is made now, so that an account that cannot create collections can revoke.
@@ -297,6 +320,10 @@ class Collection:
 
     def needed_companion(self) -> Companion:
         """On Lite it is made at the first folder or change by hand."""
+        with self._shared.turns.take():  # or a guest could make a second
+            return self._needed_companion()
+
+    def _needed_companion(self) -> Companion:
         if companion := self.companion if self.layout else self.waiting_companion():
             return companion
         name = create_companion(self.connection, self.name)
@@ -336,7 +363,7 @@ class Collection:
         return companion.latest_folders(self.connection) if companion else NO_FOLDERS
 
     def swap_in_rebuilt(self, old: Layout) -> None:
-        with self._shared.call_lock:  # so that no read finds the name missing
+        with self._shared.turns.take():  # so that no read finds the name missing
             swap.swap_in(self.connection, old.real_name)
             self.reopen()
 

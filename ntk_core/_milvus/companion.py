@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ntk_core._data.changes import Changes, Edits
+from ntk_core._data.changes import Change, Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folder, Folders
 from ntk_core._data.rows import Row, digest
 from ntk_core._errors import ConfigMismatchError, MilvusError
@@ -141,12 +141,21 @@ class Companion:
     def save(self, connection: Connection, edits: Edits) -> None:
         """New changes land before those that they replace are taken away."""
         with self._saving(connection):
-            for batch in batches(map(change_row, edits.saved)):
-                self._put(connection, batch)
-            self._delete(connection, [change.id for change in edits.dropped])
-        with self._loading:
-            if self.in_memory is not None:
-                self.in_memory.update(edits.saved, edits.dropped)
+            # Call by call under the lock, so that memory and Milvus take two writers' in one order.
+            for saved in _by_whole_documents(edits.saved):
+                with self._loading:
+                    for batch in batches(map(change_row, saved)):
+                        self._put(connection, batch)
+                    self._note(saved, ())
+            for start in range(0, len(edits.dropped), _ROWS_PER_CALL):
+                dropped = edits.dropped[start : start + _ROWS_PER_CALL]
+                with self._loading:
+                    self._delete(connection, [change.id for change in dropped])
+                    self._note((), dropped)
+
+    def _note(self, saved: Sequence[Change], dropped: Sequence[Change]) -> None:
+        if self.in_memory is not None:
+            self.in_memory.update(saved, dropped)
 
     def save_folders(
         self, connection: Connection, saved: Sequence[Folder], dropped: Sequence[Folder]
@@ -197,6 +206,21 @@ class Companion:
         except RefusedError:
             self.require(connection)
             raise
+
+
+def _by_whole_documents(changes: Iterable[Change]) -> Iterator[list[Change]]:
+    """Lists of about a call's worth. Half of a document's changes could allow what none should."""
+    documents: dict[str, list[Change]] = {}
+    for change in changes:
+        documents.setdefault(change.target.source or change.target.chunk, []).append(change)
+    page: list[Change] = []
+    for document in documents.values():
+        page += document
+        if len(page) >= _ROWS_PER_CALL:
+            yield page
+            page = []
+    if page:
+        yield page
 
 
 def _outdated(known: Mapping[str, Folder], revisions: Mapping[str, str]) -> list[str]:

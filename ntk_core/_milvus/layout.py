@@ -17,6 +17,7 @@ from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.keywords import Keywords
 from ntk_core._milvus.schema import WORDS_COLUMN, Blueprint, Description, Names
 from ntk_core._milvus.settings import COPY, IDENTITY, MAX_TERMS, Settings, analyzer_name
+from ntk_core._milvus.turns import Turns
 
 Clause: TypeAlias = str | bool
 """Part of an expression, or its value where that is known without asking Milvus."""
@@ -79,9 +80,9 @@ class Layout(ABC):
 
     @abstractmethod
     def __init__(
-        self, connection: Connection, description: Description, terms: str | None, lock: Any
+        self, connection: Connection, description: Description, terms: str | None, turns: Turns
     ) -> None:
-        """`terms` names the column of terms, if it is another tool's. `lock` is the handle's."""
+        """`terms` names the column of terms, if it is another tool's. `turns` are the handle's."""
 
     def _read_schema(self, description: Description, names: Names, max_terms: int) -> None:
         self.name, self.real_name = description.name, description.real_name
@@ -164,6 +165,10 @@ class Layout(ABC):
         """For each digest of a string, a row that has its vector, if known without a query."""
         return None
 
+    def known_matches(self, connection: Connection, filter: Filter) -> list[str] | None:
+        """The ids of the rows that a narrowed filter passes, or more, if known without a query."""
+        return None
+
     # What may run inside Milvus. Each gives the reason why not, or None.
 
     def stage_objection(self, stage: Stage, mode: str) -> str | None:
@@ -214,6 +219,10 @@ class Layout(ABC):
     def flush(self, connection: Connection) -> None:  # noqa: B027
         """Make what was written fast to search, if writing alone does not."""
 
-    def needs_rebuilding(self, connection: Connection) -> bool:
+    def is_worn(self) -> bool:
         """Whether copying all rows to a new collection would now pay."""
         return False
+
+    def take_updated_ids(self) -> list[str]:
+        """The rows that have been updated since this was last called, where they can be worn."""
+        return []

@@ -111,6 +111,7 @@ class Scan:
         self._filter: Filter = parse_filter(filter)
         bind_filter(self._filter, setup.collection.fields, gate.hidden)  # to fail at the call
         self._browser: Browser | None = None
+        self._rows = 128  # Pages start small, as many callers want only the first few chunks.
 
     def next_page(self) -> Flow[list[Hit] | None]:
         is_first, clock, self._gate.dropped = self._browser is None, Stopwatch(), 0
@@ -127,7 +128,8 @@ class Scan:
     def _read(self) -> Flow[list[Hit] | None]:
         if self._browser is None or self._browser.finished:
             return None
-        return (yield from self._browser.next_page(text=True))
+        rows, self._rows = self._rows, min(16 * self._rows, 2**20)
+        return (yield from self._browser.next_page(text=True, rows=rows))
 
 
 def hand_over(

@@ -1,6 +1,7 @@
 """Adding chunks, and replacing a document. A batch is embedded while the last is written."""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow, together, unwrap, wait
+from ntk_core._milvus.turns import Size
 from ntk_core._progress import progress
 from ntk_core._write.delete import refuse_deleting_nothing, remove
 from ntk_core._write.ingest import BATCH, Checked, Ingest
@@ -26,7 +28,8 @@ def add(writer: Writer, chunks: Iterable[Chunk]) -> Flow[list[str]]:
     batches = _batches(ingest, chunks)
 
     def store(journal: Journal, batch: list[Checked], vectors: Any, is_last: bool) -> Flow[Any]:
-        return locked(journal, lambda: ingest.store(journal, batch, vectors), flush=is_last)
+        step = partial(ingest.store, journal, batch, vectors)
+        return locked(journal, step, flush=is_last, size=Size.of(batch))
 
     def write(journal: Journal) -> Flow[list[str]]:
         embedded: tuple[list[Checked], Any] | None = None
@@ -99,7 +102,7 @@ def replace_source(writer: Writer, old: Filter, chunks: Sequence[Chunk]) -> Flow
             vectors = yield from ingest.embed(new, (yield from wait(reusable, new)))
         else:
             yield from refuse_deleting_nothing(writer, None, old)
-        yield from locked(journal, lambda: swap(journal, new, vectors))
+        yield from locked(journal, lambda: swap(journal, new, vectors), size=Size.of(new))
         return journal.done
 
     return journalled(writer, write, "replace_source")

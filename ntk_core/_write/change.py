@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -13,14 +13,14 @@ from ntk_core._data.metadata import splits
 from ntk_core._data.names import FOLDER_KEYS
 from ntk_core._data.records import check_size, to_record
 from ntk_core._data.rows import Row
-from ntk_core._errors import MilvusError, NotFoundError, OptionError, show
-from ntk_core._filters import Filter
+from ntk_core._errors import NotFoundError, OptionError, show
+from ntk_core._filters import Filter, SameSource
 from ntk_core._flow import Flow
 from ntk_core._milvus.collection import NO_CHANGES, Collection
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.settings import Settings, new_generation, parse_searchable
+from ntk_core._milvus.turns import Size
 from ntk_core._write.journal import Journal
-from ntk_core._write.rebuild import rebuild
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 from ntk_core._write.select import distinct, documents, require_all, selected
 from ntk_core._write.writer import Writer, in_one_step
@@ -50,7 +50,22 @@ def change(
             apply(journal, layout, command, rows, writer.policy)
         return len(rows)
 
-    return in_one_step(writer, step, method)
+    def long_step(journal: Journal) -> int:
+        is_remembered = collection.layout is not None and collection.layout.version > 1
+        with collection.open_to_guests() if is_remembered else nullcontext():
+            return step(journal)
+
+    if _is_brief(ids, where):
+        return in_one_step(writer, step, method, Size.GUEST)
+    return in_one_step(writer, long_step, method)
+
+
+def _is_brief(ids: list[str] | None, where: Filter) -> bool:
+    """Whether it names a few chunks, or one document."""
+    names_one_source = any(
+        isinstance(one, SameSource) and len(one.values) == 1 for one in where.leaves()
+    )
+    return Size.of(ids) is Size.BRIEF or names_one_source
 
 
 def _remember(
@@ -75,10 +90,6 @@ def _remember(
 
     if not collection.has_one_writer and any(one.target.chunk for one in edits.saved):
         _require_no_replacement(rows, whole, documents(collection, layout, sources))
-    if layout.needs_rebuilding(collection.connection):
-        journal.flush()
-        with suppress(MilvusError):  # it only saves time, and the change has been made
-            rebuild(collection, layout)
 
 
 def _rewrite(

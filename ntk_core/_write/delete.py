@@ -10,6 +10,7 @@ from ntk_core._errors import ForbiddenError, show
 from ntk_core._filters import EVERYTHING, Filter
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.turns import Size
 from ntk_core._query.answer import again_if_replaced
 from ntk_core._query.execute.browse import browse
 from ntk_core._write.commit import Step, commit
@@ -33,7 +34,7 @@ def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
 
     if ids is not None or filter != EVERYTHING:
         yield from refuse_deleting_nothing(writer, ids, filter)
-    yield from in_one_step(writer, step, "delete")
+    yield from in_one_step(writer, step, "delete", Size.of(ids))
 
 
 def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:

@@ -28,13 +28,14 @@ from ntk_core._filters import In, Or
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
+from ntk_core._milvus.turns import Size
 from ntk_core._write.journal import Journal
 from ntk_core._write.writer import Writer, in_one_step
 
 
 def set_folders(writer: Writer, given: Any, shared: Mapping[str, Any], audit_as: str) -> Flow[None]:
     folders = cleaned(writer.policy, given, shared)
-    return in_one_step(writer, lambda journal: save(journal, folders), audit_as)
+    return in_one_step(writer, lambda journal: save(journal, folders), audit_as, Size.of(folders))
 
 
 def cleaned(policy: Policy, given: Any, shared: Mapping[str, Any]) -> list[Folder]:

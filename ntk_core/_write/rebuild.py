@@ -1,7 +1,7 @@
 """Writing all of a collection's rows into a new one: to copy it, upgrade it or compact it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from uuid import uuid4
 
@@ -55,15 +55,17 @@ class Contents:
     def batches(self, *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
         collection, layout = self._collection, self._layout
         for page in Cursor(collection, layout, EVERYTHING, latest=True).pages(text=False):
-            ids = [row.id for row in page]
-            for start in range(0, len(ids), ROWS):
-                rows = collection.get(
-                    layout, ids[start : start + ROWS], vectors=keeps_vectors, latest=True
-                )
-                rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
-                if not keeps_vectors:  # the new ones are of the text alone
-                    rows = [replace(row, origin=row.origin._replace(embedded="")) for row in rows]
-                yield [record_under(self._changes, row, 2) for row in rows]
+            yield from self.batches_of([row.id for row in page], keeps_vectors=keeps_vectors)
+
+    def batches_of(self, ids: list[str], *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
+        for start in range(0, len(ids), ROWS):
+            rows = self._collection.get(
+                self._layout, ids[start : start + ROWS], vectors=keeps_vectors, latest=True
+            )
+            rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
+            if not keeps_vectors:  # the new ones are of the text alone
+                rows = [replace(row, origin=row.origin._replace(embedded="")) for row in rows]
+            yield [record_under(self._changes, row, 2) for row in rows]
 
     # These two are complete only once all batches have been read.
 
@@ -117,7 +119,13 @@ def rebuild(collection: Collection, layout: Layout) -> None:
     new = Collection(connection, swap.spare_name("new", layout.real_name))
     try:
         new_layout = new.create(contents.blueprint(notes, same_columns=True))
-        fill(new, contents.batches(), "Upgrading" if layout.version == 1 else "Compacting", total)
+        layout.take_updated_ids()
+        # A guest must not make the first companion now, which the new collection would not name.
+        with collection.open_to_guests() if COMPANION in notes else nullcontext():
+            title = "Upgrading" if layout.version == 1 else "Compacting"
+            fill(new, contents.batches(), title, total)
+        if changed := layout.take_updated_ids():
+            fill(new, Contents(collection, layout).batches_of(changed), title, len(changed))
         changes = contents.changes() if collection.companion is None else NO_CHANGES
         if changes:
             new.attach(create_companion(connection, layout.real_name))
@@ -129,6 +137,13 @@ def rebuild(collection: Collection, layout: Layout) -> None:
     collection.swap_in_rebuilt(layout)
     if collection.companion is not None:
         collection.companion.mark_adopted(connection)
+
+
+def compact(collection: Collection) -> None:
+    """It only saves time, so the write that came before it stands if it fails."""
+    with suppress(MilvusError), collection.exclusive_access():
+        if (layout := collection.layout) and layout.is_worn():
+            rebuild(collection, layout)
 
 
 def upgrade_if_old(collection: Collection) -> None:

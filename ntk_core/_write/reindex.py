@@ -11,7 +11,7 @@ from ntk_core._milvus.layout import Layout
 from ntk_core._write.journal import Journal, Part
 
 ATTEMPTS = 8  # on a server, for as long as other processes keep changing the same rows
-_ROWS_PER_CALL = 2_000
+_ROWS_PER_CALL = 500  # few, as reads and guests wait for each call
 
 
 def record_under(changes: Changes, row: Row, version: int) -> Record:
@@ -28,7 +28,7 @@ def reindex(
         for attempt in range(ATTEMPTS):
             if attempt or not are_sent:
                 page = update_surviving(journal, layout, page, "index")
-            if collection.has_one_writer:
+            if collection.has_one_writer and not collection.has_had_guests:
                 break
             # Every writer looks again after writing, so the last of them sees what all have done.
             sent = {record.row.id: (record.terms, record.expiry) for record in page}

@@ -32,6 +32,7 @@ from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.errors import TooLargeError
 from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.narrowing import narrow
 
 _VALUES_PER_QUERY = 256
 
@@ -49,8 +50,11 @@ def selected(
     text = text or reads_text(filter)
     within = EVERYTHING if owner is None else In(OWNER, owner)
 
-    def rows_in(narrowed: Filter) -> Iterator[list[Row]]:
-        return Cursor(collection, layout, And(within, narrowed), latest=True).pages(text=text)
+    def rows_in(part: Filter) -> Iterable[list[Row]]:
+        known = layout.known_matches(collection.connection, narrow(part, layout).filter)
+        if known is not None:
+            return [collection.get(layout, known, latest=True)]
+        return Cursor(collection, layout, And(within, part), latest=True).pages(text=text)
 
     def as_shown(pages: Iterable[list[Row]]) -> Iterator[tuple[Row, dict[str, Any]]]:
         for page in pages:

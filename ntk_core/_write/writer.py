@@ -11,9 +11,11 @@ from ntk_core._data.vectors import Embedder
 from ntk_core._errors import MilvusError, NTKError
 from ntk_core._flow import INTERRUPTIONS, Flow, wait_to_the_end
 from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.turns import Size
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._write.journal import Journal
 from ntk_core._write.ledger import Ledger
+from ntk_core._write.rebuild import compact
 
 T = TypeVar("T")
 _ONLY_IF_ACCESS_CHANGED = ("add", "delete", "update_metadata", "dry_run")
@@ -42,11 +44,13 @@ class Writer:
         return remembered.get(self.usual_source_key, self.usual_source_key)
 
 
-def locked(journal: Journal, step: Callable[[], T], *, flush: bool = True) -> Flow[T]:
+def locked(
+    journal: Journal, step: Callable[[], T], *, flush: bool = True, size: Size = Size.LONG
+) -> Flow[T]:
     """Run blocking code under the write lock. Neither Ctrl-C nor a cancellation cuts it short."""
 
     def blocking() -> T:
-        with journal.collection.exclusive_access(is_resumed=journal.has_written):
+        with journal.collection.exclusive_access(size, is_resumed=journal.has_written):
             result = step()
             if flush:
                 journal.flush()
@@ -70,6 +74,11 @@ def journalled(writer: Writer, write: Callable[[Journal], Flow[T]], kind: str) -
             yield from locked(journal, lambda: None)
         except (MilvusError, *INTERRUPTIONS) as error:
             failure = failure or error
+    if failure is None and journal.has_written and writer.collection.needs_compacting():
+        try:
+            yield from wait_to_the_end(compact, writer.collection)
+        except INTERRUPTIONS as error:
+            failure = error
     if isinstance(failure, NTKError):
         journal.account_for(failure)
     clock.lap("write")
@@ -89,5 +98,10 @@ def journalled(writer: Writer, write: Callable[[Journal], Flow[T]], kind: str) -
     return result  # type: ignore[no-any-return]
 
 
-def in_one_step(writer: Writer, step: Callable[[Journal], T], kind: str) -> Flow[T]:
-    return journalled(writer, lambda journal: locked(journal, lambda: step(journal)), kind)
+def in_one_step(
+    writer: Writer, step: Callable[[Journal], T], kind: str, size: Size = Size.LONG
+) -> Flow[T]:
+    def write(journal: Journal) -> Flow[T]:
+        return locked(journal, lambda: step(journal), size=size)
+
+    return journalled(writer, write, kind)

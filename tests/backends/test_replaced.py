@@ -195,15 +195,18 @@ def test_nothing_is_read_or_written_without_the_changes_by_hand(elsewhere, clien
 @pytest.mark.on("2.6", "3.0.3")
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("has_changes", [False, True])
-def test_a_search_on_a_server_makes_one_lookup(store, server, engine, mode, has_changes, call):
+def test_a_search_on_a_server_makes_one_lookup(
+    store, server, engine, name, mode, has_changes, call
+):
     if has_changes:
         store.deny(["old", "new"], users="eve")
     call(store, "find", "pay", subject=BOB, mode=mode)
     server.calls.clear()
     assert set(ids(call(store, "find", "pay", subject=BOB, mode=mode))) == BOBS
-    others = [rpc for rpc, _ in server.calls if rpc not in ("Search", "HybridSearch")]
+    lookups = [one for rpc, one in server.calls if rpc == "Query" and one.collection_name != name]
     has_sample_to_check = mode != "vector" and engine == "2.6"  # which cannot filter out denials
-    assert len(others) <= 1 + has_sample_to_check
+    assert 1 <= len(lookups) <= 1 + has_sample_to_check
+    assert {rpc for rpc, _ in server.calls} <= {"Search", "HybridSearch", "Query"}
 
 
 @pytest.mark.on("2.6", "3.0.3")

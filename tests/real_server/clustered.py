@@ -4,8 +4,6 @@ import time
 
 import numpy as np
 
-from ntk_core import Chunk, Subject
-
 TOPICS, GROUPS, DIM = 200, 1000, 128
 
 
@@ -17,16 +15,17 @@ class Clustered:
         self.vectors = self._near(self.groups % TOPICS)
         self._order = random.permutation(GROUPS)
 
-    def chunks(self):
+    def rows(self):
+        """Each is an id, a text, metadata and a vector."""
         for id, (group, vector) in enumerate(zip(self.groups, self.vectors, strict=True)):
-            yield Chunk(str(id), f"chunk {id}", {"allowed_groups": [f"g{group}"]}, vector)
+            yield str(id), f"chunk {id}", {"allowed_groups": [f"g{group}"]}, vector
 
     def queries(self, count):
         """From any topic, whoever asks."""
         return self._near(self._random.integers(TOPICS, size=count))
 
-    def subject(self, share):
-        return Subject("someone", [f"g{group}" for group in self._groups_of(share)])
+    def groups_read(self, share):
+        return [f"g{group}" for group in self._groups_of(share)]
 
     def recall(self, share, query, found, k=10):
         [readable] = np.nonzero(np.isin(self.groups, self._groups_of(share)))

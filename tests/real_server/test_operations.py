@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pymilvus import MilvusClient
 
-from ntk_core import Chunk, MilvusError, Store, TenantAuthorizer, copy_collection
+from ntk_core import Chunk, MilvusError, Store, Subject, TenantAuthorizer, copy_collection
 from tests.real_server import busy
 from tests.real_server.clustered import Clustered, build_index
 from tests.support import ALICE, BOB, PUBLIC, embed, ids, refused
@@ -62,11 +62,11 @@ def test_recall_does_not_depend_on_how_much_a_subject_may_read(bridge, count):
     queries = corpus.queries(20)
 
     def found(share):
-        view = store.for_subject(corpus.subject(share))
+        view = store.for_subject(Subject("someone", corpus.groups_read(share)))
         return [ids(view.find(None, vector=query, k=10)) for query in queries]
 
     with Store(uri=bridge.uri, collection_name=f"recall_{count}") as store:
-        store.add(corpus.chunks())
+        store.add(Chunk(*row) for row in corpus.rows())
         assert {len(hits) for share in SHARES[:3] for hits in found(share)} == {10}
         build_index(store.client, f"recall_{count}", "embedding")
         recalls = {

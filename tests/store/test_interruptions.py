@@ -70,6 +70,7 @@ def test_a_revocation_that_ctrl_c_interrupts_is_audited(open_store, before_next_
     events = []
     store = open_store(audit=events.append)
     store.add_documents([doc("a")])
+    events.clear()
     before_next_write(ctrl_c)
     with pytest.raises(KeyboardInterrupt):
         store.deny("a", users="bob")
@@ -93,6 +94,7 @@ async def test_so_is_one_that_is_cancelled(
 
     store = open_store(audit=record if is_hook_async else events.append)
     await store.aadd_documents([doc("a")])
+    events.clear()
     before_next_write(lambda: loop.call_soon_threadsafe(task.cancel))
     task = asyncio.create_task(getattr(store, f"a{method}")("a", **change))
     with pytest.raises(asyncio.CancelledError):

@@ -61,6 +61,8 @@ def test_a_write_reads_the_latest_rows_whatever_the_stores_consistency(here, ser
             if not request.use_default_consistency
         ]
 
+    here.add([chunk("1")])
+    server.calls.clear()  # of the probes, which read no row
     here.add([chunk("1"), chunk("2")])
     here.set_folder("f", **PUBLIC)
     here.deny("1", users="bob")

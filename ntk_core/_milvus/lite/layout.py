@@ -15,7 +15,7 @@ from ntk_core._data.chain import SCORE, Merge, Sort, Stage, Step
 from ntk_core._data.metadata import OWNER, SEPARATOR
 from ntk_core._data.names import LISTS, REQUIRES
 from ntk_core._data.records import BOTH, EMBEDDED, EXPIRY, NEVER, SOURCE, TEXT, Record, term
-from ntk_core._filters import In, Range
+from ntk_core._filters import ID, And, Filter, In, Leaf, Or, Range, map_leaves
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import TooLargeError
 from ntk_core._milvus.layout import Abilities, Clause, Fit, Layout, MetadataLeaf, ReadOptions
@@ -31,6 +31,7 @@ from ntk_core._milvus.lite.access import (
 from ntk_core._milvus.lite.catalogue import Catalogue
 from ntk_core._milvus.schema import EXPIRY_COLUMN, WORDS_COLUMN, Blueprint, Description
 from ntk_core._milvus.settings import DEFAULT_ANALYZER, analyzer_name
+from ntk_core._milvus.turns import Turns
 
 _TERMS, _METRIC = "ntk_terms", "ntk.metric"
 # The column of terms has three parts: a row's place and own marks, its permissions past those that
@@ -38,8 +39,12 @@ _TERMS, _METRIC = "ntk_terms", "ntk.metric"
 _PART = "|"
 _SCANS_BEFORE_A_CATALOGUE = 4  # building one takes about as long as fifty
 _FEW_STALE_ROWS = 2_000
+_ROWS_FOR_A_DELETE = 5  # each leaves a file, which is read on opening
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _MAX_LIKES = 512  # each is a pass over the column; past this, filtering the hits is quicker
+_FEW_LIKES = 16  # they take about as long as a search
+_IDS_FOR_A_LIKE = 64  # a list of so many costs Lite as much as one pass
+_UNFLUSHED_NUMBERS = 2**23  # until a flush, each number of a vector is a Python object
 
 
 class LiteLayout(Layout):
@@ -52,7 +57,7 @@ class LiteLayout(Layout):
     )
 
     def __init__(
-        self, connection: Connection, description: Description, terms: str | None, lock: Any
+        self, connection: Connection, description: Description, terms: str | None, turns: Turns
     ) -> None:
         properties = description.properties
         if PROPERTY not in properties:
@@ -65,10 +70,12 @@ class LiteLayout(Layout):
         self._access = index(properties[PROPERTY])
         # A search that overlaps a flush can return a row's old version, old ACL included. Lite is
         # bound by the GIL, so taking turns costs next to nothing.
-        self._lock = lock
+        self._turns = turns
         self._unflushed = True  # after a crash, recovered rows are
         self._catalogue: Catalogue | None = None
-        self._scans_for_documents = self._updated_rows = 0
+        self._is_embedded, self._caller = connection.is_embedded, connection
+        self._is_worn, self._tolerated, self._updated_ids = False, _FEW_STALE_ROWS, set[str]()
+        self._scans_for_documents = self._stale_rows = self._unflushed_numbers = 0
 
     @classmethod
     def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
@@ -94,7 +101,8 @@ class LiteLayout(Layout):
 
     @contextmanager
     def turn(self, connection: Connection, *, scans: bool, may_flush: bool) -> Iterator[None]:
-        with self._lock:
+        with self._turns.take():
+            self._caller = connection
             if scans and may_flush:
                 self._flush(connection)  # unflushed rows are scanned a hundred times more slowly
             if scans:
@@ -106,9 +114,28 @@ class LiteLayout(Layout):
             return Fit.NONE
         if self._access.covers(leaf.key):
             return Fit.LOOSE if leaf.whole else self._access.fit
-        if len(leaf.tags) > _MAX_LIKES:
+        if len(leaf.tags) > _MAX_LIKES and not self._is_listed(leaf):
             return Fit.NONE
         return Fit.LOOSE if leaf.whole else Fit.EXACT
+
+    def prepared(self, filter: Filter) -> Filter:
+        """A long list of values becomes the list of the rows that have one."""
+
+        def as_ids(leaf: Leaf) -> Leaf:
+            if not isinstance(leaf, In) or len(leaf.tags) <= _FEW_LIKES:
+                return leaf
+            ids = self.known_matches(self._caller, leaf)
+            may_scan = len(leaf.tags) <= _MAX_LIKES
+            if ids is None or (may_scan and len(ids) > _IDS_FOR_A_LIKE * len(leaf.tags)):
+                return leaf
+            return In(ID, ids)
+
+        return map_leaves(filter, as_ids)
+
+    def _is_listed(self, leaf: In) -> bool:
+        """Whether the catalogue can tell which rows meet it."""
+        is_term = leaf.key not in (ID, TEXT, EMBEDDED) and not self._access.covers(leaf.key)
+        return self._is_embedded and self.version > 1 and is_term
 
     def clause(self, leaf: MetadataLeaf, params: dict[str, Any]) -> Clause:
         if isinstance(leaf, Range):  # only that of expiry fits
@@ -119,8 +146,7 @@ class LiteLayout(Layout):
         assert isinstance(leaf, In)
         if self._access.covers(leaf.key):
             return self._access.clause(leaf)
-        marks = sorted(_mark(leaf.key + SEPARATOR + tag) for tag in leaf.tags)
-        return "(" + " or ".join(f'{_TERMS} like "%{mark}%"' for mark in marks) + ")"
+        return "(" + " or ".join(f'{_TERMS} like "%{mark}%"' for mark in _marks(leaf)) + ")"
 
     @classmethod
     def value(cls, value: Any, params: dict[str, Any]) -> str:
@@ -135,7 +161,7 @@ class LiteLayout(Layout):
     def known_ids(
         self, connection: Connection, sources: Collection[str], texts: Collection[str] | None
     ) -> list[str] | None:
-        with self._lock:
+        with self._turns.take():
             if (catalogue := self._catalogued(connection, len(sources) + len(texts or ()))) is None:
                 return None
             wanted = None if texts is None else {_new_mark(term(TEXT, text)) for text in texts}
@@ -144,17 +170,30 @@ class LiteLayout(Layout):
     def known_places(
         self, connection: Connection, sources: Collection[str]
     ) -> dict[str, dict[str, int]] | None:
-        with self._lock:
+        with self._turns.take():
             if (catalogue := self._catalogued(connection, len(sources))) is None:
                 return None
             return {one: catalogue.places(_mark(term(SOURCE, one))) for one in sources}
 
     def known_lenders(self, connection: Connection, strings: Collection[str]) -> list[str] | None:
-        with self._lock:
+        with self._turns.take():
             if (catalogue := self._catalogued(connection, 2 * len(strings))) is None:
                 return None
             marks = (_new_mark(term(key, one)) for one in strings for key in (TEXT, EMBEDDED))
             return list(catalogue.lenders(marks))
+
+    def known_matches(self, connection: Connection, filter: Filter) -> list[str] | None:
+        if isinstance(filter, In) and self._is_listed(filter):
+            with self._turns.take():
+                catalogue = self._catalogued(connection, len(filter.tags))
+                return None if catalogue is None else sorted(catalogue.having(_marks(filter)))
+        if not isinstance(filter, And | Or):
+            return None
+        parts = [self.known_matches(connection, one) for one in filter.filters]
+        known = [ids for ids in parts if ids is not None]
+        if isinstance(filter, And):
+            return min(known, key=len, default=None)
+        return sorted(set().union(*known)) if len(known) == len(parts) else None
 
     def _catalogued(self, connection: Connection, marks_to_find: int) -> Catalogue | None:
         if self._catalogue is None and connection.is_embedded:  # otherwise others write too
@@ -180,9 +219,10 @@ class LiteLayout(Layout):
             self._add_permissions(connection, permissions, rows)
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
-            if self._catalogue is not None:
-                for row in rows:
-                    self._catalogue.put(row[self.names.id], *_own_marks(row))
+            self._list(rows, self._catalogue)
+            self._unflushed_numbers += len(rows) * self.dim
+            if self._unflushed_numbers > _UNFLUSHED_NUMBERS:
+                self._flush(connection)
 
     def update(
         self, connection: Connection, records: Sequence[Record], rows: list[dict[str, Any]]
@@ -191,7 +231,9 @@ class LiteLayout(Layout):
         with self._changing():
             self._add_permissions(connection, permissions, rows)
             connection.call("upsert", self.name, rows, partial_update=True)
-            self._updated_rows += len(rows)
+            self._list(rows, self._catalogue)
+            self._updated_ids.update(row[self.names.id] for row in rows)
+            self._count_stale(connection, len(rows))
 
     def erase(self, connection: Connection, ids: list[str]) -> None:
         with self._changing():
@@ -199,17 +241,26 @@ class LiteLayout(Layout):
             if self._catalogue is not None:
                 for id in ids:
                     self._catalogue.remove(id)
+            self._count_stale(connection, max(len(ids), _ROWS_FOR_A_DELETE))
 
     def flush(self, connection: Connection) -> None:
-        with self._lock:
+        with self._turns.take():
             self._flush(connection)
 
-    def needs_rebuilding(self, connection: Connection) -> bool:
+    def is_worn(self) -> bool:
         """Every search pays for the old version of each row, and Lite seldom clears those away."""
-        if self._updated_rows <= _FEW_STALE_ROWS or not connection.is_embedded:
-            return False
-        rows = connection.call("get_collection_stats", self.name)["row_count"]
-        return bool(self._updated_rows > rows / 5)
+        return self._is_worn
+
+    def take_updated_ids(self) -> list[str]:
+        ids, self._updated_ids = self._updated_ids, set()
+        return sorted(ids)
+
+    def _count_stale(self, connection: Connection, rows: int) -> None:
+        self._stale_rows += rows
+        if self._is_embedded and not self._is_worn and self._stale_rows > self._tolerated:
+            stored = connection.call("get_collection_stats", self.name)["row_count"]
+            self._is_worn = self._stale_rows > (fifth := stored // 5)
+            self._tolerated = fifth
 
     def _add_terms(self, records: Sequence[Record], rows: list[dict[str, Any]]) -> list[list[str]]:
         """Fill in the column of terms, and return each row's terms of permission."""
@@ -235,7 +286,7 @@ class LiteLayout(Layout):
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        with self._lock, self._counting_losses():
+        with self._turns.take(), self._counting_losses():
             self._unflushed = True
             yield
 
@@ -243,7 +294,7 @@ class LiteLayout(Layout):
         if self._unflushed:
             with self._counting_losses():
                 connection.call("flush", self.name)
-            self._unflushed = False
+            self._unflushed, self._unflushed_numbers = False, 0
 
     @contextmanager
     def _counting_losses(self) -> Iterator[None]:
@@ -263,34 +314,33 @@ class LiteLayout(Layout):
     def _load_wide_sets(self, connection: Connection) -> None:
         if self._access.is_complete:
             return
-        # One row of each set is enough. Only the columns of the rest need to be read.
-        examples = {
-            row[WIDE]: row[self.names.id]
-            for rows in self._pages(connection, f"{WIDE} > 0", WIDE)
-            for row in rows
-        }
-        ids = list(examples.values())
-        for start in range(0, len(ids), 2048):
-            chosen = f"{self.names.id} in {self.value(ids[start : start + 2048], {})}"
-            for row in connection.call("query", self.name, chosen, [WIDE, _TERMS]):
+        for rows in self._pages(connection, f"{WIDE} > 0", WIDE, _TERMS):
+            for row in rows:
                 self._access.learn_set(row[WIDE], row[_TERMS].split(_PART)[1])
         self._access.is_complete = True
 
     def _read_catalogue(self, connection: Connection) -> Catalogue:
         catalogue = Catalogue()
         for rows in self._pages(connection, "", _TERMS):
-            for row in rows:
-                catalogue.put(row[self.names.id], *_own_marks(row))
+            self._list(rows, catalogue)
         return catalogue
 
-    def _pages(self, connection: Connection, condition: str, column: str) -> Iterator[list[Any]]:
+    def _list(self, rows: list[Any], catalogue: Catalogue | None) -> None:
+        if catalogue is None:
+            return
+        for row in rows:
+            # Its own are its place, then the marks of its text, source and embedded string.
+            own, _, others = row[_TERMS].split(_PART)
+            catalogue.put(row[self.names.id], others, *own.split())
+
+    def _pages(self, connection: Connection, condition: str, *columns: str) -> Iterator[list[Any]]:
         last, size = "", self.abilities.page_rows
         while True:
             after = f"{self.names.id} > {self.value(last, {})}"
             expression = f"{condition} and {after}" if condition else after
             try:
                 rows = connection.call(
-                    "query", self.name, expression, [column], limit=size, iterator="True"
+                    "query", self.name, expression, [*columns], limit=size, iterator="True"
                 )
             except TooLargeError:
                 size //= 4  # 2,048 rows of the longest text always fit
@@ -301,9 +351,8 @@ class LiteLayout(Layout):
             last = rows[-1][self.names.id]
 
 
-def _own_marks(row: Any) -> list[str]:
-    """Its place, then the marks of its text and, if it has them, its source and embedded string."""
-    return row[_TERMS].partition(_PART)[0].split()  # type: ignore[no-any-return]
+def _marks(leaf: In) -> list[str]:
+    return sorted(_mark(leaf.key + SEPARATOR + tag) for tag in leaf.tags)
 
 
 def _new_mark(term: str) -> str:

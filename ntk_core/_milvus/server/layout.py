@@ -30,6 +30,7 @@ from ntk_core._milvus.server.probe import abilities_of
 from ntk_core._milvus.server.rewriting import AnyTerm, tenants_reached, with_fewer_passes
 from ntk_core._milvus.server.terms import fitted, has_terms, placeholder, terms_clause
 from ntk_core._milvus.settings import COMPANION, SETTINGS
+from ntk_core._milvus.turns import Turns
 
 _SECONDS_BETWEEN_PROBES = 600
 _PARTITION = "_ntk_partition"  # stands for that column in a filter
@@ -39,7 +40,7 @@ _PLAIN_KEY = re.compile(r"[A-Za-z0-9_]+")  # a JSON key cannot be a placeholder
 
 class ServerLayout(Layout):
     def __init__(
-        self, connection: Connection, description: Description, terms: str | None, lock: Any
+        self, connection: Connection, description: Description, terms: str | None, turns: Turns
     ) -> None:
         found = description.first(DataType.ARRAY)
         if SETTINGS not in description.properties and found not in (*_KNOWN_TERMS, terms):
