@@ -3,7 +3,7 @@ BIN := .venv/bin
 # NLTK, which LlamaIndex uses, refuses data files that are hard links.
 INSTALL := $(BIN)/uv pip install -q --link-mode=copy -p $(BIN)/python -c constraints.txt
 
-.PHONY: demo test test-server docs lint bench bench-server soak mutation cassettes crosscheck check-package constraints
+.PHONY: demo test test-server docs tour lint bench bench-server soak mutation cassettes crosscheck check-package constraints
 
 demo: .venv/.ready
 	@$(BIN)/python examples/demo.py
@@ -16,7 +16,10 @@ test-server: .venv/.ready build/milvus/.ready
 
 docs: .venv/.ready
 	$(INSTALL) --group docs
-	$(BIN)/mkdocs build --strict -q
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict -q
+
+tour: .venv/.ready
+	$(BIN)/jupyter-execute --inplace --NotebookClient.record_timing=False examples/tour.ipynb
 
 lint: .venv/.ready
 	$(BIN)/ruff check
@@ -49,6 +52,7 @@ crosscheck: .venv/.ready
 	$(BIN)/uv venv -q --clear -p $(BIN)/python build/cpp
 	$(BIN)/uv pip install -q -p build/cpp/bin/python milvus-lite==2.5.1 pymilvus==3.0.5 "setuptools<80"
 	$(BIN)/python -m tests.crosscheck.compare build/cpp/bin/python
+	$(BIN)/python -m tests.crosscheck.sparse build/cpp/bin/python
 
 check-package: .venv/.ready
 	$(BIN)/python -m tests.project.installed

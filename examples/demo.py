@@ -13,7 +13,10 @@ import llamaindex_ntk
 from ntk_core import freshness
 
 QUESTION = "How big is the annual pay raise?"
-RERANKS = {"by relevance": None, "with freshness": freshness("published_at", timedelta(days=180))}
+RERANKS = {
+    "by relevance": None,
+    "with freshness": freshness("published_at", timedelta(days=180), weight=1),
+}
 
 with (
     indexed_handbook() as uri,

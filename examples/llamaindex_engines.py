@@ -4,7 +4,7 @@ from handbook import ALICE, BOB
 from llama_index.core import VectorStoreIndex
 from stand_ins import QuotingLLM, indexed_handbook
 
-from llamaindex_ntk import LocalEmbedding, NTKVectorStore
+from llamaindex_ntk import CheckedMemory, LocalEmbedding, NTKVectorStore
 from ntk_core import Subject
 
 
@@ -27,6 +27,7 @@ if __name__ == "__main__":
             print(
                 f"{subject.id}: {index.as_query_engine(**engine_options(subject)).query(question)}"
             )
-            # A chat engine remembers what it was told. Never share one, or its memory.
-            chat = index.as_chat_engine(chat_mode="context", **engine_options(subject))
+            # A chat engine remembers what it was told. This memory forgets what is revoked.
+            memory = CheckedMemory(store, subject)
+            chat = index.as_chat_engine("context", memory=memory, **engine_options(subject))
             print(f"{subject.id}: {chat.chat(question)}")

@@ -32,6 +32,8 @@ _LITE_TIMEOUT = 600.0  # Lite's first keyword search indexes the whole collectio
 _LISTING_ATTEMPTS = 20
 _LOADING_SECONDS = 1800.0  # at the least: a large collection takes minutes
 _OLDEST_SERVER = (2, 6, 2)  # the first that can update part of a row
+# Otherwise gRPC makes a new client wait out the backoff of an old one that had the same address.
+_OWN_SOCKET = {"grpc.use_local_subchannel_pool": 1}
 _connections: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 
 
@@ -64,7 +66,13 @@ class Connection:
             raise OptionError(f"tls must be a TLS(ca=...); got {show(tls)}.")
         uri, token, trust = os.fspath(uri), token or "", tls.for_pymilvus() if tls else {}
         timeout = None if timeout is None else number(timeout, "timeout", 1e-3)
-        settings = {"token": token, "db_name": db_name or "", "dedicated": True, "timeout": timeout}
+        settings: dict[str, Any] = {
+            "token": token,
+            "db_name": db_name or "",
+            "dedicated": True,
+            "timeout": timeout,
+        }
+        settings["grpc_options"] = _OWN_SOCKET
         path = None if re.match(r"\w+://|unix:", uri) else embedded.database_path(uri)
         with translated("connect", token, uri):
             client = _start_lite(path, settings) if path else MilvusClient(uri, **settings, **trust)
@@ -132,6 +140,7 @@ class Connection:
                         token=config.token,
                         db_name=config.db_name,
                         dedicated=True,
+                        grpc_options=_OWN_SOCKET,
                         **self._tls,
                     )
                     self._when_collected(partial(_close_async, self._async_client))
@@ -192,7 +201,7 @@ class Connection:
             raise MilvusError(
                 "This store was opened before the process forked, and a connection cannot be "
                 "shared. Open it in each worker, after the fork. Embedded Milvus Lite serves one "
-                "process, so several need a Milvus server or `milvus-lite server`."
+                "process, so several need a Milvus server or `milvus-lite server --host 127.0.0.1`."
             )
         if self._why_closed:
             raise MilvusError(f"{self._why_closed}; open a new one.")

@@ -88,7 +88,9 @@ def cannot_open(path: str, cause: BaseException | None) -> MilvusError:
     if type(cause).__name__ == "DataDirLockedError":
         return MilvusError(
             f"Another process has {path} open, and Milvus Lite allows only one. Close the store "
-            "there, or move to a Milvus server."
+            f"there. For several workers, run `milvus-lite server --data-dir {path} --host "
+            "127.0.0.1` and give each its URL, or use a Milvus server. Keep that --host, as Lite "
+            "has no password. Do not copy the folder: a revocation would reach only one copy."
         )
     return MilvusError(f"Cannot open {path}, which must be a writable folder: {cause}")
 

@@ -19,11 +19,12 @@ _FULL_COUNT = 1_000_000
 
 
 def leads(scores: Column) -> Column:
-    """A poor match is the last candidate, or one that scores three quarters of the best."""
+    """A poor match is one step below the last candidate, or scores three quarters of the best."""
     known = scores[np.isfinite(scores)]
     if not len(known):
         return scores
-    poor = min(known.min(), known.max() - _LEAST_LEAD * abs(known.max()))
+    step = np.ptp(known) / max(len(known) - 1, 1)  # so that of a few, the last has a lead too
+    poor = min(known.min() - step, known.max() - _LEAST_LEAD * abs(known.max()))
     return scores - poor  # type: ignore[no-any-return]
 
 

@@ -55,7 +55,9 @@ def replace_source(
         if lookup(chunk.metadata, key) is None:
             return with_metadata(chunk, {key: source})
         if not named.matches(chunk.metadata):
-            raise ChunkError(f"Chunk {show(chunk.id)} has another {key} than {show(source)}.")
+            raise ChunkError(
+                f"A chunk has the {key} {show(lookup(chunk.metadata, key))}, not {show(source)}."
+            )
         return chunk
 
     return add.replace_source(writer, old, listed(zip_columns(of_this_source, chunks)))

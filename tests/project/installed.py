@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("langchain_ntk", "llamaindex_ntk", "ntk_core")
-EXTRAS = ("", "langchain", "llamaindex", "local", "eval", "xgboost", "all")
+EXTRAS = ("", "langchain", "agents", "llamaindex", "local", "eval", "xgboost", "all")
 
 
 def uv(*arguments):

@@ -30,6 +30,12 @@ def langchain():
     return [d.id for d in store.as_retriever(mode="hybrid").invoke("pay", subject=BOB)] == ["eng"]
 
 
+def agents():
+    from langchain_ntk import RecheckHistory
+
+    return RecheckHistory(framework_free_store()).name == "RecheckHistory"
+
+
 def llamaindex():
     import llamaindex_ntk
 
@@ -37,8 +43,10 @@ def llamaindex():
     return [node.node_id for node in retriever.retrieve("pay", subject=BOB)] == ["eng"]
 
 
+BRINGS = {"xgboost": "eval", "agents": "langchain"}
 JOBS = {
     "langchain": langchain,
+    "agents": agents,
     "llamaindex": llamaindex,
     "local": lambda: len(embed_locally(["pay"])[0]) == 384,
     "eval": lambda: ntk_core.evaluate(framework_free_store(), QUERIES, {"v": {}}).iloc[0, 0] == 1,
@@ -54,7 +62,9 @@ backend.add([ntk_core.Chunk(g, "pay rota", {"allowed_groups": g}) for g in ("eng
 assert [hit.id for hit in ntk_core.PermissionedRetriever(backend).retrieve("pay", BOB)] == ["eng"]
 
 for extra, job in JOBS.items():
-    expected = installed in (extra, "all") or (installed, extra) == ("xgboost", "eval")
+    if extra == "agents" and installed not in ("langchain", "agents", "all"):
+        continue  # it would name the extra that the whole package needs
+    expected = installed in (extra, "all") or BRINGS.get(installed) == extra
     try:
         outcome = bool(job())
     except ntk_core.MissingExtraError as error:

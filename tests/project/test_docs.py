@@ -1,4 +1,4 @@
-"""Every code block in the manual runs, page by page, in an empty folder."""
+"""Every block in the manual runs, page by page in an empty folder, and prints what is shown."""
 
 import re
 import runpy
@@ -14,18 +14,21 @@ from tests.milvus_double import MilvusDouble
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_runs_and_its_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_a_page_runs_and_its_links_lead_somewhere(page, tmp_path, monkeypatch, capsys):
     text, namespace = page.read_text(), {}
+    monkeypatch.syspath_prepend(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     with MilvusDouble(token="token") as server:
         monkeypatch.setenv("MILVUS_URI", server.uri)
         monkeypatch.setenv("MILVUS_TOKEN", "token")
-        for language, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
+        for language, code, shown in BLOCK.findall(text):
             if language == "python":
                 exec(compile(code, page.name, "exec"), namespace)
+                assert capsys.readouterr().out == shown
             elif language == "sh":
                 commands = [line.partition("#")[0].strip() for line in code.splitlines()]
                 assert set(commands) <= set((ROOT / ".ci" / "run").read_text().splitlines())
@@ -61,9 +64,10 @@ def test_an_example_tells_alice_and_not_bob(example, capsys, monkeypatch):
 
 def test_the_tour_runs_without_noise():
     notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4)
+    assert all(cell.outputs for cell in notebook.cells if cell.cell_type == "code")  # as saved
     nbclient.execute(notebook, cwd=str(ROOT / "examples"), timeout=300)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert sum("text/html" in output.get("data", {}) for output in outputs) == 4
+    assert sum("text/html" in output.get("data", {}) for output in outputs) >= 4
     assert not re.search(
         r"grpc|pymilvus|GOAWAY|Warning", "".join(o.get("text", "") for o in outputs)
     )

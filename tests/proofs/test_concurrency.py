@@ -95,7 +95,7 @@ async def test_cancelled_calls_leave_the_store_usable_and_write_nothing_later(op
     await store.aadd_documents([doc("a")])
     for delay in range(20):
         for coroutine in (
-            store.afind("pay", subject=BOB, mode="hybrid"),
+            store.afind("pay", subject=BOB, mode=ENGINE_MODES[-1]),
             store.aadd_documents([doc("a")]),
         ):
             task = asyncio.create_task(coroutine)

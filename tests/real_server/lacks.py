@@ -17,6 +17,7 @@ LACKS = {
         ".*::test_omitted_settings_are_read_back",
         ".*::test_stores_of_both_frameworks_see_each_others_writes",
     ],
+    "upsert that heeds a partition key": [".*::test_partitions_by_tenant"],
     "inverted index": [".*::test_the_layout"],
     "name for the key column in its answers": [".*::test_names_metric_and_limits_can_be_chosen"],
 }

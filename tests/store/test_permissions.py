@@ -6,7 +6,7 @@ import pytest
 from langchain_core.documents import Document
 
 from ntk_core import FunctionAuthorizer, Subject, TenantAuthorizer
-from tests.support import ALICE, BOB, BOBS, MODES, PUBLIC, Words, doc, ids, refused
+from tests.support import ALICE, BOB, BOBS, ENGINE_MODES, MODES, PUBLIC, Words, doc, ids, refused
 
 
 def readable(store, subject):
@@ -136,7 +136,7 @@ def test_a_revocation_during_embedding_is_not_undone(open_store):
 def test_an_upload_is_private_whatever_the_authorizer(open_store, authorizer):
     store = open_store(authorizer=authorizer)
     store.for_subject(BOB).add_texts(["pay slip"], ids=["slip"])
-    assert ids(store.find("pay", subject=BOB, mode="hybrid")) == ["slip"]
+    assert ids(store.find("pay", subject=BOB, mode=ENGINE_MODES[-1])) == ["slip"]
     assert store.find("pay", subject=ALICE, mode="hybrid") == []
     assert store.get_permissions("slip") == {"slip": {"owner": "bob"}}
 

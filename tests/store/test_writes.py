@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from ntk_core import Subject
-from tests.support import BOB, DIM, MODES, PUBLIC, Words, doc, embed, ids, refused
+from tests.support import BOB, DIM, ENGINE_MODES, MODES, PUBLIC, Words, doc, embed, ids, refused
 
 AWKWARD = [
     "it's",
@@ -38,7 +38,7 @@ def test_any_text_can_be_an_id_a_name_or_a_value(open_store):
     assert ids(store.unrestricted().scan()) == sorted(AWKWARD)
     for text in AWKWARD:
         view = store.for_subject(Subject(text, [f"<{text}>"]))
-        assert ids(view.find("pay", k=20, mode="hybrid")) == [text]
+        assert ids(view.find("pay", k=20, mode=ENGINE_MODES[-1])) == [text]
         assert ids(view.get_by_ids(AWKWARD)) == [text]
         assert ids(store.unrestricted().find("pay", filter={"tag": text})) == [text]
     store.set_permissions(ids=AWKWARD, allowed_groups="*")
@@ -111,7 +111,7 @@ def test_a_subject_may_have_five_thousand_groups(open_store):
     store = open_store()
     store.add_documents([doc("a", groups="g4999"), doc("b", groups="g5000")])
     crowded = Subject("x", [f"g{i}" for i in range(5000)])
-    assert ids(store.find("pay", subject=crowded, mode="hybrid")) == ["a"]
+    assert ids(store.find("pay", subject=crowded, mode=ENGINE_MODES[-1])) == ["a"]
 
 
 @pytest.mark.on("lite")

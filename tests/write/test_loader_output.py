@@ -10,7 +10,7 @@ from llama_index.core.node_parser import MarkdownElementNodeParser
 from llama_index.core.schema import NodeRelationship, RelatedNodeInfo, TextNode
 
 from llamaindex_ntk import HidePermissions
-from tests.support import ALICE, BOB, PUBLIC, Words, doc, embed, ids, refused
+from tests.support import ALICE, BOB, ENGINE_MODES, PUBLIC, Words, doc, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 BROKEN = [
@@ -35,7 +35,7 @@ def test_half_a_surrogate_pair_is_stored_as_a_replacement_character(open_store, 
     [found] = store.get_by_ids(["b"], subject=BOB)
     assert found.page_content == stored
     assert found.metadata == {"title": stored, "outline": [{"heading": stored}]}
-    assert len(store.find("pay", subject=BOB, mode="keyword")) == 2
+    assert len(store.find("pay", subject=BOB, mode=ENGINE_MODES[-1])) == 2
 
 
 @pytest.mark.on("lite")

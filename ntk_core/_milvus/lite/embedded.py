@@ -30,7 +30,8 @@ def start(path: str, settings: dict[str, Any]) -> Any:
     with _lifecycle, quiet() as logged:
         try:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            return MilvusClient(path, grpc_options=_NO_PINGS, **settings)
+            options = {**settings["grpc_options"], **_NO_PINGS}
+            return MilvusClient(path, **{**settings, "grpc_options": options})
         except (OSError, MilvusException) as error:
             # pymilvus says only that opening failed. The reason is in Lite's log.
             cause = next((record.exc_info[1] for record in logged if record.exc_info), error)

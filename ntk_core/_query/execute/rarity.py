@@ -35,6 +35,7 @@ class _Counted:
     rarity: Rarity
     ids: list[str]
     policy: Policy
+    """Kept, so that no other gets its id, which is in the key."""
     state: Any
     """It holds while the collection is in this state, and between these two times."""
     since: float
@@ -80,7 +81,7 @@ def _rarity(leg: Leg, bound: Bound) -> Flow[Rarity]:
     counted = _Counted(leg.layout.keywords.rarity(sample), ids, gate.policy, state, now, until)
     with _remembering:
         known = _known.setdefault(leg.layout, {})
-        known[gate.reader] = counted
+        known[gate.reader, id(gate.policy)] = counted
         if len(known) > _READERS_REMEMBERED:
             del known[next(iter(known))]
     return counted.rarity
@@ -98,12 +99,11 @@ def _state(draw: PlannedLeg) -> Flow[Any]:
 def _recalled(layout: Layout, gate: Gate, state: Any) -> _Counted | None:
     with _remembering:
         known = _known.get(layout, {})
-        counted = known.pop(gate.reader, None)
+        counted = known.pop(key := (gate.reader, id(gate.policy)), None)
         if counted is None or state is None or counted.state != state:
             return None
-        known[gate.reader] = counted
-    is_in_time = counted.since <= time.time() < counted.until
-    return counted if is_in_time and counted.policy is gate.policy else None
+        known[key] = counted
+    return counted if counted.since <= time.time() < counted.until else None
 
 
 def _sample(draw: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
