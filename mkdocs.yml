@@ -12,6 +12,7 @@ theme:
   name: material
   font: false
   features: [content.code.copy, navigation.sections, navigation.footer]
+extra_css: [wide.css]
 markdown_extensions:
   - admonition
   - pymdownx.highlight
@@ -33,7 +34,7 @@ plugins:
             filters: public
             docstring_options: {warn_missing_types: false, warn_unknown_params: false}
 nav:
-  - index.md
+  - Home: index.md
   - Tutorials: [tutorial-langchain.md, tutorial-llamaindex.md]
   - concepts.md
   - Guides:

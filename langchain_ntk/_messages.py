@@ -53,7 +53,7 @@ def recheck_messages(store: Stores, messages: Iterable[Any], subject: Subject) -
         ForbiddenError: Another subject began the conversation.
         HistoryError: A message cannot be checked.
 
-    Example:
+    Examples:
         >>> messages = recheck_messages(store, state["messages"], runtime.context)
         >>> return {"messages": [*messages, model.invoke(messages)]}
     """

@@ -44,7 +44,7 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
     Args:
         *stores: The stores that the agent's tools search.
 
-    Example:
+    Examples:
         >>> guards = [RecheckHistory(store)]
         >>> agent = create_agent(model, [tool], middleware=guards, checkpointer=saver)
         >>> agent.invoke({"messages": "pay?"}, {"configurable": {"thread_id": "1"}}, context=bob)

@@ -152,7 +152,7 @@ class NTKRetriever(VectorStoreRetriever):
             MissingSubjectError: There is no subject, and none in a LangGraph node's context.
             SubjectConflictError: There are two that differ.
 
-        Example:
+        Examples:
             >>> retriever.invoke("pay", {"configurable": {"subject": bob}})
         """
         keywords = arguments(locals(), "input", "config")

@@ -67,7 +67,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         OptionError: An option is unknown, or has a bad value.
         ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
 
-    Example:
+    Examples:
         >>> store = NTKVectorStore(LocalEmbeddings(), uri="./docs.db")
         >>> store.add_documents([Document("Salary bands", metadata={"allowed_groups": "hr"})])
         >>> store.similarity_search("pay", subject=Subject("alice", ["hr"]))
@@ -140,7 +140,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         Raises:
             OptionError: An option is unknown. LangChain's own method would drop it silently.
 
-        Example:
+        Examples:
             >>> retriever = store.as_retriever(k=5, mode="hybrid")
             >>> retriever.invoke("pay", {"configurable": {"subject": bob}})
         """
@@ -175,7 +175,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             MissingPermissionsError: A document does not say who may read it.
             NTKError: As for `add`. After any failure, `.stored` has the ids that were stored.
 
-        Example:
+        Examples:
             >>> store.add_documents([Document("Pay day", metadata={"allowed_groups": "*"})])
         """
         return self.add(self._with_ids(documents, ids, unknown), subject=subject, actor=actor)
@@ -298,7 +298,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
         Returns:
             The sources, by what became of them, and how many strings were embedded.
 
-        Example:
+        Examples:
             >>> store.sync(loader.lazy_load(), splitter=splitter, delete_missing=True)
         """
         items = to_be_split(documents, splitter)
@@ -440,7 +440,7 @@ class NTKVectorStore(Store[Document, Document], VectorStore):
             MissingSubjectError: Neither the call nor the view has a subject.
             InputError: An option, the filter or the chain is bad.
 
-        Example:
+        Examples:
             >>> store.similarity_search("parental leave", k=5, subject=bob, mode="hybrid")
         """
         return documents_of(self.find(**_find_arguments(locals())))

@@ -46,7 +46,7 @@ class CheckedDocStore(BaseDocumentStore):
         docstore: Where the nodes are kept.
         store: The store that holds the leaves. Write through that, and read through a view of it.
 
-    Example:
+    Examples:
         >>> PrevNextNodePostprocessor(docstore=CheckedDocStore(docstore, store.for_subject(bob)))
     """
 

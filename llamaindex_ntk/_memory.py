@@ -49,7 +49,7 @@ class CheckedMemory(BaseMemory):
         OptionError: The memory would derive text of its own, which nothing could check.
         ForbiddenError: On first use, if another subject began the conversation.
 
-    Example:
+    Examples:
         >>> memory = CheckedMemory(store, bob, Memory.from_defaults(session_id="chat-1"))
         >>> await agent.run("pay?", memory=memory)
     """

@@ -68,7 +68,7 @@ class NTKRetriever(BaseRetriever):
     Raises:
         OptionError: An option is unknown.
 
-    Example:
+    Examples:
         >>> NTKRetriever(store, subject=bob, similarity_top_k=5, mode="hybrid").retrieve("pay")
     """
 

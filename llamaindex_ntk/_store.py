@@ -51,7 +51,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         OptionError: An option is unknown, or has a bad value.
         ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
 
-    Example:
+    Examples:
         >>> store = NTKVectorStore(uri="./docs.db", embed_model=LocalEmbedding())
         >>> store.add([TextNode(text="Salary bands", metadata={"allowed_groups": "hr"})])
         >>> NTKRetriever(store, subject=Subject("alice", ["hr"])).retrieve("pay")
@@ -176,7 +176,7 @@ class NTKVectorStore(BasePydanticVectorStore, Store[BaseNode, BaseNode]):
         Returns:
             The sources, by what became of them, and how many strings were embedded.
 
-        Example:
+        Examples:
             >>> store.sync(reader.load_data(), transformations=[splitter], delete_missing=True)
         """
         store, items = to_be_transformed(self, documents, transformations)

@@ -35,7 +35,7 @@ class Subject:
     Raises:
         OptionError: A name is blank or "*", or one string looks like several groups.
 
-    Example:
+    Examples:
         >>> bob = Subject("bob@example.com", groups=["eng", "staff"])
     """
 
@@ -93,7 +93,7 @@ class Subject:
         Raises:
             OptionError: The id is missing, or the token says that its groups were left out.
 
-        Example:
+        Examples:
             >>> Subject.from_claims(claims, parents={"payroll": "hr", "hr": "staff"})
         """
         id, groups = (
@@ -159,7 +159,7 @@ class Audience(Subject):
     Raises:
         OptionError: There is no member, or one is not a `Subject`.
 
-    Example:
+    Examples:
         >>> store.find("pay", subject=Audience(alice, bob))
     """
 

@@ -109,7 +109,7 @@ class Merge:
     norm_score: bool = False
 
     def __str__(self) -> str:
-        return f"merge by {self.strategy}"
+        return f"merge by {'score' if self.strategy == 'scaled' else self.strategy}"
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class ServerOptions:
         tenant_partitions: Makes the tenant a partition key, with this many partitions. A search
             then reads the subject's partition and that of uploads, and skips the rest.
 
-    Example:
+    Examples:
         >>> Store(embed, uri=uri, server=ServerOptions(shards=2, mmap=True))
     """
 

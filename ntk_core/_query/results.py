@@ -59,8 +59,11 @@ class Results(Sequence[Hit]):
 class Comparison(dict[str, Results]):
     """One query as several subjects see it: their results, by subject id."""
 
+    unshared: frozenset[str] = frozenset()
+    """The ids of the hits that only one of them may read."""
+
     def __repr__(self) -> str:
-        return text.comparison(self)
+        return text.comparison(self, self.unshared)
 
     def _repr_html_(self) -> str:
-        return html.side_by_side(self)
+        return html.side_by_side(self, self.unshared)

@@ -24,7 +24,7 @@ def freshness(
     Raises:
         ChainError: An argument has a bad value.
 
-    Example:
+    Examples:
         >>> store.find("leave", subject=bob, rerank=freshness("published_at"))
     """
     if not isinstance(half_life, timedelta) or half_life <= timedelta(0):
@@ -54,7 +54,7 @@ def boost(
     Raises:
         ChainError: An argument has a bad value.
 
-    Example:
+    Examples:
         >>> store.find("leave", subject=bob, rerank=boost("status", values={"official": 1}))
     """
     return _recipe("boost", field=field, weight=weight, full_at=full_at, values=values)
@@ -82,7 +82,7 @@ def weighted_sum(weights: Mapping[str, float]) -> Recipe:
     Raises:
         ChainError: There are fewer than two columns, or a weight is not a number.
 
-    Example:
+    Examples:
         >>> weighted_sum({"$vector_score": 1, "$keyword_score": 0.05})
     """
     if not isinstance(weights, Mapping) or len(weights) < 2:

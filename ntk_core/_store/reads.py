@@ -68,9 +68,16 @@ def compare(
     readers = list(map(required_subject, subjects if is_many(subjects) else [subjects]))
     if len({reader.id for reader in readers}) < len(readers):
         raise OptionError("The subjects to compare must have different ids.")
-    gates = (Gate(setup.policy, required_subject(one, options.get("subject"))) for one in readers)
+    gates = [Gate(setup.policy, required_subject(one, options.get("subject"))) for one in readers]
     answers = yield from together([search(setup, gate, query, options, False) for gate in gates])
-    return Comparison(zip((one.id for one in readers), map(unwrap, answers), strict=True))
+    sides = Comparison(zip((one.id for one in readers), map(unwrap, answers), strict=True))
+    # A hit that is missing from another's page may only have ranked lower there.
+    shown, readable = sorted({hit.id for found in sides.values() for hit in found}), Counter[str]()
+    for gate in gates:
+        if browser := (yield from browse(setup.collection, gate, And())):
+            readable.update(hit.id for hit in (yield from browser.get(shown)))
+    sides.unshared = frozenset(id for id in shown if readable[id] == 1 < len(gates))
+    return sides
 
 
 def count(setup: Setup, gate: Gate, filter: Any) -> Flow[int]:

@@ -89,7 +89,7 @@ class Store(Generic[Written, Read]):
         ConfigMismatchError: The collection remembers another authorizer, model, analyzer or field.
         MilvusError: Milvus cannot be reached, or another process has the Lite folder open.
 
-    Example:
+    Examples:
         >>> store = Store(embed, uri="./docs.db")
         >>> store.add([Chunk("bands", "Salary bands", {"allowed_groups": "hr"})])
         >>> store.find("pay", subject=Subject("alice", ["hr"]))
@@ -210,7 +210,7 @@ class Store(Generic[Written, Read]):
             SubjectConflictError: The two name different subjects.
             InputError: An option, the filter or the chain is bad. The subclass says which.
 
-        Example:
+        Examples:
             >>> store.find("parental leave", subject=bob, mode="hybrid", k=5)
         """
         return run(self._search(query, arguments(locals(), "query")))
@@ -320,7 +320,7 @@ class Store(Generic[Written, Read]):
         Raises:
             SortError: The sort is malformed. Otherwise, as for `find`.
 
-        Example:
+        Examples:
             >>> store.find_and_rerank({"sort": {"$hybrid": "pay"}, "options": {"limit": 5}}, bob)
         """
         return run(self._command(command, subject, rerank))
@@ -447,7 +447,7 @@ class Store(Generic[Written, Read]):
             InputError: A chunk is bad in some other way. The message names it.
             NTKError: After any failure, `.stored` has the ids that were stored.
 
-        Example:
+        Examples:
             >>> store.add([Chunk("day", "Pay day is the 25th.", {"allowed_groups": "*"})])
         """
         return run(add.add(self._by(actor)._writer(subject), self._chunks(chunks)))
@@ -491,7 +491,7 @@ class Store(Generic[Written, Read]):
             ForbiddenError: This is a subject's view.
             InputError: As for `add`. Nothing is changed.
 
-        Example:
+        Examples:
             >>> store.sync(chunks, delete_missing=True).permissions_changed
             ['pay.md']
         """
@@ -576,7 +576,7 @@ class Store(Generic[Written, Read]):
             InvalidPermissionsError: A key holds permissions, or looks as if it does.
             ChunkError: A value cannot be stored, or would change the source.
 
-        Example:
+        Examples:
             >>> store.update_metadata(where={"source": "pay.md"}, status="official")
         """
         return run(self._update_metadata(ids, where, missing_ok, values))
@@ -689,7 +689,7 @@ class Store(Generic[Written, Read]):
             FilterError: The filter is empty, or negates a key that no chunk has.
             ForbiddenError: This is a subject's view.
 
-        Example:
+        Examples:
             >>> store.set_permissions(where={"source": "pay.md"}, allowed_groups="hr")
         """
         return run(
@@ -802,7 +802,7 @@ class Store(Generic[Written, Read]):
             FilterError: The filter is empty, or negates a key that no chunk has.
             ForbiddenError: This is a subject's view.
 
-        Example:
+        Examples:
             >>> store.deny(where={"source": "pay.md"}, users="bob")
         """
         return run(
@@ -954,7 +954,7 @@ class Store(Generic[Written, Read]):
             MissingPermissionsError: No permission is given, or no tenant where one is needed.
             ForbiddenError: This is a subject's view.
 
-        Example:
+        Examples:
             >>> store.set_folder("wiki/pay", requires_access="wiki", allowed_groups="payroll")
         """
         run(
@@ -1086,7 +1086,7 @@ class Store(Generic[Written, Read]):
             ForbiddenError: This is not the unrestricted view.
             NotFoundError: There is no such chunk.
 
-        Example:
+        Examples:
             >>> store.unrestricted().why(bob, "bands").reasons
             ('no allow list includes the subject',)
         """
@@ -1110,7 +1110,7 @@ class Store(Generic[Written, Read]):
             ForbiddenError: This is not the unrestricted view.
             NotFoundError: There is no such document.
 
-        Example:
+        Examples:
             >>> store.unrestricted().who_can_read("pay.md").groups
             {'hr': ("folder 'HR'",)}
         """

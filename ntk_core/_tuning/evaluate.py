@@ -72,7 +72,7 @@ def evaluate(
     Raises:
         OptionError: No label names anything that its subject may read, or an option is bad.
 
-    Example:
+    Examples:
         >>> evaluate(store, queries, {"plain": {}, "hybrid": {"mode": "hybrid"}}, baseline="plain")
     """
     import pandas as pd

@@ -81,7 +81,7 @@ def tune(
     Raises:
         OptionError: There are too few queries, or as for `evaluate`.
 
-    Example:
+    Examples:
         >>> store.find("leave", subject=bob, **tune(store, queries).options)
     """
     import pandas as pd

@@ -76,3 +76,5 @@ def test_compare_marks_what_only_one_subject_sees(store):
     marked = [line for line in repr(sides).splitlines() if "only this subject" in line]
     assert [line.split("'")[1] for line in marked] == ["hr", "eng"]
     assert sides._repr_html_().count("only this subject") == 2
+    short = store.unrestricted().compare("pay", [ALICE, BOB], k=2)
+    assert short.unshared == {"hr", "eng"} & {hit.id for one in short.values() for hit in one}

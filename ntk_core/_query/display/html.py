@@ -5,11 +5,11 @@ Colours are the page's own text colour and translucent tints, so light and dark 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from html import escape
 from typing import TYPE_CHECKING
 
-from ntk_core._query.display.text import MAX_ROWS, ONLY_HERE, excerpt, in_one_only, journey
+from ntk_core._query.display.text import MAX_ROWS, ONLY_HERE, excerpt, journey
 
 if TYPE_CHECKING:
     from ntk_core._data.chunks import Hit
@@ -39,9 +39,8 @@ def results(found: Results) -> str:
     return _page(_steps(found.explanation), table, more)
 
 
-def side_by_side(columns: Mapping[str, Results]) -> str:
+def side_by_side(columns: Mapping[str, Results], unshared: Set[str]) -> str:
     depth = min(max(map(len, columns.values()), default=0), MAX_ROWS)
-    unshared = in_one_only(columns)
 
     def cell(found: Results, row: int) -> str:
         if row >= len(found):

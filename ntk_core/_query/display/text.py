@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ if TYPE_CHECKING:
     from ntk_core._query.results import Results
 
 MAX_ROWS = 50
-ONLY_HERE = "only this subject"
+ONLY_HERE = "only this subject may read it"
 _JOURNEY = {"$vector_rank": "vector", "$keyword_rank": "keyword", "$fused_rank": "fused"}
 
 
@@ -27,14 +26,8 @@ def results(found: Results, unshared: Set[str] = frozenset()) -> str:
     return "\n".join([*lines, "", str(found.explanation)] if found.explanation else lines)
 
 
-def comparison(columns: Mapping[str, Results]) -> str:
-    unshared = in_one_only(columns)
+def comparison(columns: Mapping[str, Results], unshared: Set[str]) -> str:
     return "\n\n".join(f"{id!r}: {results(found, unshared)}" for id, found in columns.items())
-
-
-def in_one_only(columns: Mapping[str, Results]) -> set[str]:
-    counts = Counter(hit.id for found in columns.values() for hit in found)
-    return {id for id, count in counts.items() if count == 1 < len(columns)}
 
 
 def journey(hit: Hit) -> dict[str, float | None]:
