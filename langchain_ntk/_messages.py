@@ -68,8 +68,11 @@ async def arecheck_messages(
 
 
 def conversation_of(store: Any, subject: Any) -> Conversation:
-    stores = list(store) if isinstance(store, list | tuple) else [store]
-    return Conversation(stores, required_subject(subject))
+    return Conversation(listed(store), required_subject(subject))
+
+
+def listed(stores: Any) -> list[Any]:
+    return list(stores) if isinstance(stores, list | tuple) else [stores]
 
 
 def rechecked(conversation: Conversation, given: Iterable[Any]) -> Flow[list[BaseMessage]]:

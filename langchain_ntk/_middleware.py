@@ -16,8 +16,7 @@ from langchain_core.runnables import ensure_config
 from langgraph.types import Command
 
 from langchain_ntk._context import context_subject
-from langchain_ntk._messages import RECEIPT, as_checked, rechecked, with_receipt
-from ntk_core import Store
+from langchain_ntk._messages import RECEIPT, Stores, as_checked, listed, rechecked, with_receipt
 from ntk_core.adapter import (
     Conversation,
     Flow,
@@ -50,9 +49,9 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
         >>> agent.invoke({"messages": "pay?"}, {"configurable": {"thread_id": "1"}}, context=bob)
     """
 
-    def __init__(self, *stores: Store[Any, Any]) -> None:
+    def __init__(self, *stores: Stores) -> None:
         super().__init__()
-        self._stores = checked_stores(stores)
+        self._stores = checked_stores([one for given in stores for one in listed(given)])
         self._just_checked: dict[tuple[Any, ...], float] = {}
 
     # Other middleware, such as a summarizer, reads the thread before any model call is wrapped.
@@ -78,14 +77,16 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
         return self._answered(request, checked, await handler(checked))
 
     def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        witness = (conversation := self._conversation()).witness()
-        result = handler(request)
-        return _noted(result, conversation.receipt(witness.stop(), is_whole=False))
+        conversation = self._conversation()
+        with conversation.witness().of_this_call() as witness:
+            result = handler(request)
+        return _noted(result, conversation.receipt(witness.take(), is_whole=False))
 
     async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Awaitable[Any]]) -> Any:
-        witness = (conversation := self._conversation()).witness()
-        result = await handler(request)
-        return _noted(result, conversation.receipt(witness.stop(), is_whole=False))
+        conversation = self._conversation()
+        with conversation.witness().of_this_call() as witness:
+            result = await handler(request)
+        return _noted(result, conversation.receipt(witness.take(), is_whole=False))
 
     def _conversation(self) -> Conversation:
         config = ensure_config()

@@ -1,6 +1,6 @@
 """A chat memory that checks what it has kept before each use."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from llama_index.core.base.llms.types import ChatMessage, MessageRole, TextBlock, ToolCallBlock
 from llama_index.core.memory import BaseMemory, ChatMemoryBuffer, Memory
@@ -91,6 +91,14 @@ class CheckedMemory(BaseMemory):
     def from_defaults(cls, **kwargs: Any) -> "CheckedMemory":
         """The same as the constructor."""
         return cls(**kwargs)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any], **kwargs: Any) -> NoReturn:
+        """Raises. A workflow's `Context` would bring back the groups of an earlier turn."""
+        raise OptionError(
+            "A CheckedMemory lasts for one request, so do not pass the same ctx= again. Keep the "
+            "conversation in a Memory, and wrap that in a new CheckedMemory for each run."
+        )
 
     @property
     def subject(self) -> Subject:

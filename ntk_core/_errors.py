@@ -117,7 +117,7 @@ class FilterError(InputError):
 
 
 class ChainError(InputError):
-    """A rerank chain is malformed, or cannot run here. The message names the step."""
+    """A rerank chain is malformed, or cannot run on this collection. The message names the step."""
 
     code = "CHAIN_INVALID"
 

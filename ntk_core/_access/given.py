@@ -210,13 +210,25 @@ def _clean_time(given: Any) -> Any:
     return value
 
 
+_OTHER_WORDS = {  # for keys that restrict
+    "den(y|ied)(list|to)?|(block|black)list": "denied_users",
+    "require[sd]?(user|group)s?": REQUIRES,
+    "(allowed|visible|access|shared)until": UNTIL,
+}
+
+
 def refuse_misspelt_keys(policy: Policy, metadata: Mapping[str, Any]) -> None:
     """A deny list under a misspelt key would be ignored, and that is a leak."""
     keys = policy.keys
-    for key in metadata:
+    for key, value in metadata.items():
         if key in policy.hidden_keys or not isinstance(key, str):
             continue
-        if meant := _resembles(key[:80], keys):
+        if type(value) is dict and (nested := value.keys() & DENIALS):
+            raise InvalidPermissionsError(
+                f"{min(nested)!r} is inside {show(key)}, where it would not be enforced. Move it "
+                "to the top level of the metadata."
+            )
+        if meant := _resembles(key[:80], keys, isinstance(value, str | list)):
             # Beside a real "tenant", "tenant_id" is ordinary metadata.
             if meant in metadata and meant not in DENIALS and _letters(key) != _letters(meant):
                 continue
@@ -227,7 +239,10 @@ def refuse_misspelt_keys(policy: Policy, metadata: Mapping[str, Any]) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _resembles(key: str, keys: tuple[str, ...]) -> str | None:
+def _resembles(key: str, keys: tuple[str, ...], may_hold_names: bool) -> str | None:
+    for pattern, meant in _OTHER_WORDS.items():
+        if may_hold_names and meant in keys and re.fullmatch(pattern, _letters(key)):
+            return meant
     spelt = {_letters(known): known for known in keys}
     letters = re.sub(r"^(users?|groups?)(.+)", r"\2\1", _letters(key))
     letters = re.sub(r"^(deny|blocked|disallowed|excluded|forbidden|notallowed)", "denied", letters)

@@ -249,7 +249,8 @@ def required_subject(*claims: object) -> Subject:
     if subject is None:
         raise MissingSubjectError(
             "This read has no subject. Use store.for_subject(s), or pass subject=s (LangChain: "
-            'config={"configurable": {"subject": s}}; LlamaIndex: vector_store_kwargs='
-            '{"subject": s}). Wrappers may drop those, but not a view.'
+            'config={"configurable": {"subject": s}}, or an agent\'s context=s; LlamaIndex: '
+            'vector_store_kwargs={"subject": s}, or an agent\'s memory=CheckedMemory(store, s)), '
+            "where s is a Subject. Wrappers may drop those, but not a view."
         )
     return subject

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 from weakref import WeakSet
 
@@ -41,13 +43,20 @@ class Witness:
             heard, self._heard = self._heard, set()
         return frozenset(heard)
 
-    def stop(self) -> frozenset[Quoted]:
-        with _lock:
-            _witnesses.discard(self)
-        return self.take()
+    @contextmanager
+    def of_this_call(self) -> Iterator["Witness"]:
+        """It also hears what the call reads as anybody else, and ends with the call."""
+        token = _of_this_call.set((*_of_this_call.get(), self))
+        try:
+            yield self
+        finally:
+            _of_this_call.reset(token)
+            with _lock:
+                _witnesses.discard(self)
 
 
 _witnesses: WeakSet[Witness] = WeakSet()
+_of_this_call: ContextVar[tuple[Witness, ...]] = ContextVar("witnesses", default=())
 _lock = threading.Lock()
 
 
@@ -58,13 +67,14 @@ def quoted(collection: str, hits: Iterable[Hit]) -> Iterator[Quoted]:
 
 
 def listening(collection: str, subject: Subject | None) -> list[Witness]:
-    if subject is None or not _witnesses:
+    if not _witnesses:
         return []
     with _lock:
         return [
             one
             for one in _witnesses
-            if one._subject_id == subject.id and collection in one._collections
+            if collection in one._collections
+            and (one in _of_this_call.get() or (subject and one._subject_id == subject.id))
         ]
 
 

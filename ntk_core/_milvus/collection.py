@@ -43,7 +43,7 @@ from ntk_core._milvus.schema import STAMP_COLUMN, Blueprint, Description, checke
 from ntk_core._milvus.server.layout import ServerLayout
 from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
-from ntk_core._milvus.turns import Size, Turns, WriteLock
+from ntk_core._milvus.turns import Turns, WriteKind, WriteLock
 
 UNFINISHED = "unfinished:"
 NO_CHANGES = Changes()
@@ -59,7 +59,7 @@ class _Shared:
         self.writer: int | None = None  # the thread that holds it
         self.turns = Turns()  # around describing, and on Lite around every call
         self.counter = itertools.count()
-        self.writes = next(self.counter)  # a new number whenever it has been held
+        self.writes = next(self.counter)  # changes after every write, for caches to notice
         self.layout: Layout | None = None
         self.companion: Companion | None = None
         self.waiting: Companion | None = None  # for the collection to be made
@@ -100,7 +100,7 @@ class Collection:
             self._shared = _shared.setdefault(key, _Shared())
         if connection.is_lite and swap.leftovers(connection, name):
             with self.exclusive_access():
-                swap.finish_or_undo(connection, name)
+                swap.recover(connection, name)
         if self.reopen() is None and self.wanted.generation is None:
             self.wanted = replace(self.wanted, generation="")
         if self.companion is not None and self.companion.in_memory is not None:
@@ -204,15 +204,15 @@ class Collection:
     def require_current_layout(self, what: str) -> None:
         if self.layout is not None and self.layout.version == 1:
             raise ConfigMismatchError(
-                f"Collection {self.name!r} has layout 1, which cannot enforce {what}. Upgrade it "
-                "with copy_collection()."
+                f"Collection {self.name!r} is in an older format (layout 1), which does not "
+                f"support {what}. Upgrade it with copy_collection()."
             )
 
     # Changing it
 
     @contextmanager
     def exclusive_access(
-        self, size: Size = Size.LONG, *, is_resumed: bool = False
+        self, write_kind: WriteKind = WriteKind.LONG, *, is_resumed: bool = False
     ) -> Iterator[None]:
         """Keeps out this process's other writers and, on a Lite behind a URL, all others too.
 
@@ -220,20 +220,19 @@ class Collection:
         """
         connection, shared = self.connection, self._shared
         connection.check_usable()  # in a forked child, the lock may be held for ever
-        is_served_lite = connection.is_lite and not connection.is_embedded
         with ExitStack() as held:
-            may_be_guest = size is Size.GUEST and not is_served_lite
+            may_be_guest = write_kind is WriteKind.GUEST and not connection.is_served_lite
             is_guest = held.enter_context(shared.write_lock.held(may_be_guest=may_be_guest))
-            if is_served_lite:
+            if connection.is_served_lite:
                 held.enter_context(lease(connection, self.name))
-            if size is not Size.LONG and connection.is_embedded:
+            if write_kind is not WriteKind.LONG and connection.is_embedded:
                 held.enter_context(shared.turns.take(is_urgent=True))
             shared.writer = threading.get_ident()
             try:
-                if (is_resumed or is_guest) and connection.is_embedded:
+                if (is_resumed or is_guest) and connection.is_embedded and shared.layout:
                     self.settings()
                 elif self.reopen() is None and connection.is_lite:
-                    swap.finish_or_undo(connection, self.name)
+                    swap.recover(connection, self.name)
                     self.reopen()
                 yield
             finally:
@@ -256,12 +255,12 @@ class Collection:
     @property
     def has_had_guests(self) -> bool:
         """Whether another thread may have made a change by hand during this write."""
-        return self._shared.write_lock.is_shared
+        return self._shared.write_lock.has_had_guests
 
     def needs_compacting(self) -> bool:
         """False while another write is under way, which will see to it."""
         layout = self._shared.layout
-        return bool(layout and layout.is_worn() and not self._shared.write_lock.is_held)
+        return bool(layout and layout.has_many_stale_rows() and not self._shared.write_lock.is_held)
 
     def create(self, blueprint: Blueprint) -> Layout:
         # On a server it is made now, so that an account that cannot create collections can revoke.
@@ -275,7 +274,7 @@ class Collection:
                 raise  # otherwise another process has just made it
         layout = self.reopen()
         assert layout is not None
-        self.settle_waiting_companion()
+        self.adopt_or_drop_waiting_companion()
         return layout
 
     def ready_for(self, dim: int, more: Settings | None = None) -> Layout:
@@ -344,7 +343,7 @@ class Collection:
         name = None if self.layout else waiting_for(self.connection, self.name)
         return None if name is None else self._waiting(name)
 
-    def settle_waiting_companion(self) -> None:
+    def adopt_or_drop_waiting_companion(self) -> None:
         """Once the collection exists. Another process may have made it with another companion."""
         waiting, self._shared.waiting = self._shared.waiting, None
         if waiting and self.companion and waiting.name == self.companion.name:
@@ -362,10 +361,12 @@ class Collection:
             self.connection.load(companion.name)
         return companion.latest_folders(self.connection) if companion else NO_FOLDERS
 
-    def swap_in_rebuilt(self, old: Layout) -> None:
+    def swap_in_rebuilt(self, old: Layout, new: str) -> None:
         with self._shared.turns.take():  # so that no read finds the name missing
-            swap.swap_in(self.connection, old.real_name)
-            self.reopen()
+            try:
+                swap.swap_in(self.connection, old.real_name, new)
+            finally:
+                self.reopen()
 
     def drop(self) -> None:
         companion = self.companion or self.waiting_companion()
@@ -575,7 +576,7 @@ class Collection:
         connection.check_usable()
         may_flush = connection.is_embedded or self._shared.writer == threading.get_ident()
         try:
-            with layout.turn(connection, scans=scans, may_flush=may_flush):
+            with layout.reading(connection, scans=scans, may_flush=may_flush):
                 built = call()
                 return built and connection.call(
                     built.method, built.collection or self.name, **built.arguments

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ntk_core._checks import pages
 from ntk_core._data.changes import Change, Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folder, Folders
 from ntk_core._data.rows import Row, digest
@@ -70,8 +71,8 @@ class Companion:
         if self._is_embedded:
             return self.everything(connection)
         found: list[Any] = []
-        for start in range(0, len(rows), _ROWS_PER_CALL):
-            arguments = self.lookup(rows[start : start + _ROWS_PER_CALL], whole_documents=True)
+        for page in pages(rows, _ROWS_PER_CALL):
+            arguments = self.lookup(page, whole_documents=True)
             found += self._call(connection, "query", consistency_level="Strong", **arguments)
         return read_answer(found).changes
 
@@ -122,9 +123,9 @@ class Companion:
 
     def _with_ids(self, connection: Connection, ids: Sequence[str]) -> list[Any]:
         found: list[Any] = []
-        for start in range(0, len(ids), _ROWS_PER_CALL):
+        for page in pages(ids, _ROWS_PER_CALL):
             params: dict[str, Any] = {}
-            chosen = f"id in {self._literal(ids[start : start + _ROWS_PER_CALL], params)}"
+            chosen = f"id in {self._literal(page, params)}"
             found += self._call(connection, "query", chosen, ["body"], filter_params=params)
         return found
 
@@ -141,14 +142,13 @@ class Companion:
     def save(self, connection: Connection, edits: Edits) -> None:
         """New changes land before those that they replace are taken away."""
         with self._saving(connection):
-            # Call by call under the lock, so that memory and Milvus take two writers' in one order.
+            # Each call holds the lock, so that two writers reach Milvus and memory in one order.
             for saved in _by_whole_documents(edits.saved):
                 with self._loading:
                     for batch in batches(map(change_row, saved)):
                         self._put(connection, batch)
                     self._note(saved, ())
-            for start in range(0, len(edits.dropped), _ROWS_PER_CALL):
-                dropped = edits.dropped[start : start + _ROWS_PER_CALL]
+            for dropped in pages(edits.dropped, _ROWS_PER_CALL):
                 with self._loading:
                     self._delete(connection, [change.id for change in dropped])
                     self._note((), dropped)
@@ -184,7 +184,7 @@ class Companion:
         try:
             yield
             # A lookup that overlaps a later flush would miss whatever had been left unflushed.
-            if self._is_lite and not self._is_embedded:
+            if connection.is_served_lite:
                 self._call(connection, "flush")
         except BaseException:
             self.in_memory = None  # only Milvus knows how much was written
@@ -195,9 +195,9 @@ class Companion:
         self._call(connection, "insert" if self._is_lite else "upsert", rows)
 
     def _delete(self, connection: Connection, ids: Sequence[str]) -> None:
-        for start in range(0, len(ids), _ROWS_PER_CALL):
+        for page in pages(ids, _ROWS_PER_CALL):
             params: dict[str, Any] = {}
-            chosen = f"id in {self._literal(ids[start : start + _ROWS_PER_CALL], params)}"
+            chosen = f"id in {self._literal(page, params)}"
             self._call(connection, "delete", filter=chosen, filter_params=params)
 
     def _call(self, connection: Connection, method: str, *args: Any, **kwargs: Any) -> Any:
@@ -209,7 +209,7 @@ class Companion:
 
 
 def _by_whole_documents(changes: Iterable[Change]) -> Iterator[list[Change]]:
-    """Lists of about a call's worth. Half of a document's changes could allow what none should."""
+    """Pages that never split a document: only some of its changes could grant access."""
     documents: dict[str, list[Change]] = {}
     for change in changes:
         documents.setdefault(change.target.source or change.target.chunk, []).append(change)

@@ -95,6 +95,10 @@ class Connection:
         return embedded.runs_here(self.database[0])
 
     @property
+    def is_served_lite(self) -> bool:
+        return self.is_lite and not self.is_embedded
+
+    @property
     def database(self) -> tuple[str, str]:
         """The same for every connection to one database."""
         address = self._config.address.replace("localhost:", "127.0.0.1:")

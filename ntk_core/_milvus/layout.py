@@ -118,7 +118,7 @@ class Layout(ABC):
 
     # Reading
 
-    def turn(
+    def reading(
         self, connection: Connection, *, scans: bool, may_flush: bool
     ) -> AbstractContextManager[Any]:
         """Held while a read is built and sent."""
@@ -219,10 +219,10 @@ class Layout(ABC):
     def flush(self, connection: Connection) -> None:  # noqa: B027
         """Make what was written fast to search, if writing alone does not."""
 
-    def is_worn(self) -> bool:
+    def has_many_stale_rows(self) -> bool:
         """Whether copying all rows to a new collection would now pay."""
         return False
 
     def take_updated_ids(self) -> list[str]:
-        """The rows that have been updated since this was last called, where they can be worn."""
+        """The ids updated since the last call, which compaction must copy again."""
         return []

@@ -9,8 +9,8 @@ from enum import Enum, auto
 _FEW_CHUNKS = 64
 
 
-class Size(Enum):
-    """Of a write, as far as others must wait for it."""
+class WriteKind(Enum):
+    """How long a write takes, which decides who waits for it."""
 
     LONG = auto()
     BRIEF = auto()
@@ -19,7 +19,7 @@ class Size(Enum):
     """A brief change by hand. It may also run beside a long one, as another process's could."""
 
     @classmethod
-    def of(cls, chunks: Sized | None) -> "Size":
+    def of(cls, chunks: Sized | None) -> "WriteKind":
         return cls.BRIEF if chunks is not None and len(chunks) <= _FEW_CHUNKS else cls.LONG
 
 
@@ -51,12 +51,12 @@ class Turns:
 
 
 class WriteLock:
-    """One writer at a time. A long one may open its door, and guests then come in one by one."""
+    """One writer at a time. During `open_to_guests`, one brief change by hand may run too."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition(threading.Lock())
         self.is_held = self._is_open = self._has_guest = False
-        self.is_shared = False
+        self.has_had_guests = False
         """Whether a guest has come in since it was taken."""
 
     @contextmanager
@@ -68,13 +68,18 @@ class WriteLock:
 
         with self._changed:
             self._changed.wait_for(has_room)
-            is_guest = self._has_guest = self.is_shared = self.is_held
+            is_guest = self.is_held
+            self._has_guest = is_guest
+            self.has_had_guests = is_guest
             self.is_held = True
         try:
             yield is_guest
         finally:
             with self._changed:
-                self.is_held, self._has_guest = is_guest, False
+                if is_guest:
+                    self._has_guest = False
+                else:
+                    self.is_held = False
                 self._changed.notify_all()
 
     @contextmanager

@@ -15,7 +15,7 @@ from ntk_core._flow import Flow
 from ntk_core._milvus.errors import ReplacedError
 from ntk_core._query.bind.binder import Bound, bind
 from ntk_core._query.execute.executor import Outcome, execute
-from ntk_core._query.execute.legs import browser_of
+from ntk_core._query.execute.legs import cursor_of
 from ntk_core._query.execute.neighbors import with_neighbors
 from ntk_core._query.execute.rarity import with_rarity
 from ntk_core._query.explanation import explain
@@ -73,7 +73,7 @@ def _with_neighbors(outcome: Outcome) -> Flow[Outcome]:
     if not page.hits:
         return outcome
     hits = yield from with_neighbors(
-        browser_of(bound.legs[0], bound), page.hits, bound.request.neighbors
+        cursor_of(bound.legs[0], bound), page.hits, bound.request.neighbors
     )
     return replace(outcome, page=replace(page, hits=hits))
 

@@ -52,7 +52,9 @@ class Results(Sequence[Hit]):
         rows: list[dict[str, Any]] = []
         for hit in self.hits:
             row = {"id": hit.id, "score": hit.score, "text": hit.text, **(hit.scores or {})}
-            rows.append(row | {"metadata." * (k in row) + k: v for k, v in hit.metadata.items()})
+            rows.append(
+                row | {f"metadata.{k}" if k in row else k: v for k, v in hit.metadata.items()}
+            )
         return pd.DataFrame(rows, columns=None if rows else ["id", "score", "text"])
 
 

@@ -109,6 +109,7 @@ class Conversation:
         yield from self._views[0]._audited(
             "history", None, lambda: at_once(self.require_own(messages))
         )
+        self._require_named_stores(messages)
         everything = _all_chunks(messages)
         lost = everything - (yield from self._readable(everything))
         earlier: frozenset[Quoted] = frozenset()
@@ -126,6 +127,16 @@ class Conversation:
         if {one.receipt.owner for one in messages if one.receipt} - {self._owner, ""}:
             raise ForbiddenError("This conversation belongs to another subject. Start a new one.")
         return messages
+
+    def _require_named_stores(self, messages: Sequence[Message]) -> None:
+        """Only of new results. An old one may be of a store that is no longer in use."""
+        new = (one for one in messages if one.receipt and not one.receipt.owner)
+        named = {view._setup.collection.name for view in self._views}
+        if missing := {chunk.collection for chunk in _all_chunks(new)} - named:
+            raise OptionError(
+                f"A tool has searched the collection {min(missing)!r}, which this guard cannot "
+                "check. Give it every store that the tools search."
+            )
 
     def _readable(self, chunks: frozenset[Quoted]) -> Flow[set[Quoted]]:
         """A chunk that has been edited or deleted cannot be checked, and counts as lost."""

@@ -23,7 +23,7 @@ from ntk_core._rerank.parse import parse_chain
 from ntk_core._rerank.recipe import Recipe
 from ntk_core._rerank.scorers import ToScorer
 from ntk_core._store.dialect import Dialect
-from ntk_core._write.change import searchable_under, settings_of
+from ntk_core._write.authorizer import searchable_under, settings_of
 from ntk_core._write.rebuild import upgrade_if_old
 
 Uri = str | os.PathLike[str]

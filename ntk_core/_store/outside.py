@@ -42,9 +42,9 @@ def screened(setup: Setup, gate: Gate, source_key: str, chunks: Sequence[Chunk])
     documents = {hit.document for hit in hits} - {""}
     if documents and listening(collection.name, gate.subject):
         # A conversation can check only what is stored, so a parent counts as all its document.
-        browser = yield from browse(collection, Gate(setup.policy, gate.reader), EVERYTHING)
-        while browser and not browser.finished:
-            chunks_read = yield from browser.next_page(text=True, within=In(SOURCE, documents))
+        cursor = yield from browse(collection, Gate(setup.policy, gate.reader), EVERYTHING)
+        while cursor and not cursor.finished:
+            chunks_read = yield from cursor.next_page(text=True, within=In(SOURCE, documents))
             tell(collection.name, gate.subject, chunks_read)
     return (yield from hand_over(setup, gate, "get", hits, clock))
 

@@ -25,7 +25,7 @@ from ntk_core._flow import Flow, together, unwrap, wait
 from ntk_core._query.answer import again_if_replaced, answer
 from ntk_core._query.bind.filter import bind_filter
 from ntk_core._query.display.sources import SourceList
-from ntk_core._query.execute.browse import Browser, browse
+from ntk_core._query.execute.browse import PermittedCursor, browse
 from ntk_core._query.parse.command import parse_command
 from ntk_core._query.parse.filter import parse_filter
 from ntk_core._query.parse.options import parse_search
@@ -74,8 +74,8 @@ def compare(
     # A hit that is missing from another's page may only have ranked lower there.
     shown, readable = sorted({hit.id for found in sides.values() for hit in found}), Counter[str]()
     for gate in gates:
-        if browser := (yield from browse(setup.collection, gate, And())):
-            readable.update(hit.id for hit in (yield from browser.get(shown)))
+        if cursor := (yield from browse(setup.collection, gate, And())):
+            readable.update(hit.id for hit in (yield from cursor.get(shown)))
     sides.unshared = frozenset(id for id in shown if readable[id] == 1 < len(gates))
     return sides
 
@@ -84,8 +84,8 @@ def count(setup: Setup, gate: Gate, filter: Any) -> Flow[int]:
     clock, parsed = Stopwatch(), parse_filter(filter)
 
     def read() -> Flow[int]:
-        browser = yield from browse(setup.collection, gate, parsed)
-        return (yield from browser.count()) if browser else 0
+        cursor = yield from browse(setup.collection, gate, parsed)
+        return (yield from cursor.count()) if cursor else 0
 
     total = yield from again_if_replaced(read)
     yield from hand_over(setup, gate, "count", [], clock)
@@ -98,10 +98,10 @@ def get(setup: Setup, gate: Gate, ids: Any, filter: Any, kind: str = "get") -> F
     wanted = None if ids is None else chunk_ids(ids)
 
     def read() -> Flow[list[Hit]]:
-        browser = yield from browse(setup.collection, gate, parsed)
-        hits = (yield from browser.get(wanted)) if browser and wanted else []
-        while browser and wanted is None and not browser.finished:
-            hits += yield from browser.next_page(text=True)
+        cursor = yield from browse(setup.collection, gate, parsed)
+        hits = (yield from cursor.get(wanted)) if cursor and wanted else []
+        while cursor and wanted is None and not cursor.finished:
+            hits += yield from cursor.next_page(text=True)
         return hits
 
     hits = yield from hand_over(setup, gate, kind, (yield from again_if_replaced(read)), clock)
@@ -117,11 +117,11 @@ class Scan:
         self._setup, self._gate = setup, gate
         self._filter: Filter = parse_filter(filter)
         bind_filter(self._filter, setup.collection.fields, gate.hidden)  # to fail at the call
-        self._browser: Browser | None = None
+        self._cursor: PermittedCursor | None = None
         self._rows = 128  # Pages start small, as many callers want only the first few chunks.
 
     def next_page(self) -> Flow[list[Hit] | None]:
-        is_first, clock, self._gate.dropped = self._browser is None, Stopwatch(), 0
+        is_first, clock, self._gate.dropped = self._cursor is None, Stopwatch(), 0
         hits = yield from again_if_replaced(self._first_page) if is_first else self._read()
         if hits is not None and (is_first or hits or self._gate.dropped):
             tell(self._setup.collection.name, self._gate.subject, hits)
@@ -129,14 +129,14 @@ class Scan:
         return hits
 
     def _first_page(self) -> Flow[list[Hit] | None]:
-        self._browser = yield from browse(self._setup.collection, self._gate, self._filter)
+        self._cursor = yield from browse(self._setup.collection, self._gate, self._filter)
         return (yield from self._read())
 
     def _read(self) -> Flow[list[Hit] | None]:
-        if self._browser is None or self._browser.finished:
+        if self._cursor is None or self._cursor.finished:
             return None
         rows, self._rows = self._rows, min(16 * self._rows, 2**20)
-        return (yield from self._browser.next_page(text=True, rows=rows))
+        return (yield from self._cursor.next_page(text=True, rows=rows))
 
 
 def hand_over(
@@ -166,10 +166,10 @@ def sources(setup: Setup, gate: Gate, source_key: str, filter: Any) -> Flow[Sour
     clock, parsed = Stopwatch(), parse_filter(filter)
 
     def read() -> Flow[Counter[str | None]]:
-        browser = yield from browse(setup.collection, gate, parsed)
+        cursor = yield from browse(setup.collection, gate, parsed)
         chunks: Counter[str | None] = Counter()
-        while browser and not browser.finished:
-            page = map(gate.reveal, (yield from browser.next_page(text=False)))
+        while cursor and not cursor.finished:
+            page = map(gate.reveal, (yield from cursor.next_page(text=False)))
             chunks.update(source_name(lookup(hit.metadata, source_key)) for hit in page)
         return chunks
 

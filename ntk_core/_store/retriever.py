@@ -27,7 +27,7 @@ from ntk_core._stopwatch import Stopwatch
 from ntk_core._store.backend import MilvusBackend
 from ntk_core._store.options import arguments
 from ntk_core._store.reads import audited
-from ntk_core._write.change import settings_of
+from ntk_core._write.authorizer import settings_of
 
 
 class RankFusion:

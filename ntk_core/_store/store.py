@@ -35,7 +35,8 @@ from ntk_core._store import reads, writes
 from ntk_core._store.dialect import Dialect
 from ntk_core._store.options import Setup, Uri, arguments, open_setup, policy_of
 from ntk_core._store.writes import Keep
-from ntk_core._write import add, change, delete, erase, folders
+from ntk_core._write import add, delete, erase, folders
+from ntk_core._write.authorizer import change_authorizer
 from ntk_core._write.drafts import zip_columns
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.sync.survey import Unsplit
@@ -1454,7 +1455,7 @@ class Store(Generic[Written, Read]):
         def switch(collection: MilvusCollection) -> None:
             self._setup = replace(self._setup, collection=collection, policy=policy)
 
-        return change.change_authorizer(self._by(actor)._writer(), policy, switch)
+        return change_authorizer(self._by(actor)._writer(), policy, switch)
 
     def _erase(self, subject: Subject | None, tenant: Mapping[str, Any]) -> Flow[int]:
         self._refuse_on_view("erase a subject")

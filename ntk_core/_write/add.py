@@ -13,7 +13,7 @@ from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow, together, unwrap, wait
-from ntk_core._milvus.turns import Size
+from ntk_core._milvus.turns import WriteKind
 from ntk_core._progress import progress
 from ntk_core._write.delete import refuse_deleting_nothing, remove
 from ntk_core._write.ingest import BATCH, Checked, Ingest
@@ -29,7 +29,7 @@ def add(writer: Writer, chunks: Iterable[Chunk]) -> Flow[list[str]]:
 
     def store(journal: Journal, batch: list[Checked], vectors: Any, is_last: bool) -> Flow[Any]:
         step = partial(ingest.store, journal, batch, vectors)
-        return locked(journal, step, flush=is_last, size=Size.of(batch))
+        return locked(journal, step, flush=is_last, write_kind=WriteKind.of(batch))
 
     def write(journal: Journal) -> Flow[list[str]]:
         embedded: tuple[list[Checked], Any] | None = None
@@ -102,7 +102,8 @@ def replace_source(writer: Writer, old: Filter, chunks: Sequence[Chunk]) -> Flow
             vectors = yield from ingest.embed(new, (yield from wait(reusable, new)))
         else:
             yield from refuse_deleting_nothing(writer, None, old)
-        yield from locked(journal, lambda: swap(journal, new, vectors), size=Size.of(new))
+        write_kind = WriteKind.of(new) if new else WriteKind.LONG
+        yield from locked(journal, lambda: swap(journal, new, vectors), write_kind=write_kind)
         return journal.done
 
     return journalled(writer, write, "replace_source")

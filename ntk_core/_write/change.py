@@ -1,25 +1,22 @@
-"""Changing permissions by hand, and changing the authorizer."""
+"""Changing permissions by hand."""
 
 import time
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import Any
 
 from ntk_core._access.by_hand import Command, changes_for, check_command
+from ntk_core._access.in_force import metadata_in_force
 from ntk_core._access.policy import Policy
-from ntk_core._data.changes import Changes
-from ntk_core._data.metadata import splits
+from ntk_core._data.changes import Changes, Edits
 from ntk_core._data.names import FOLDER_KEYS
 from ntk_core._data.records import check_size, to_record
 from ntk_core._data.rows import Row
-from ntk_core._errors import NotFoundError, OptionError, show
-from ntk_core._filters import Filter, SameSource
+from ntk_core._errors import NotFoundError, show
+from ntk_core._filters import EVERYTHING, And, AnySpelling, Filter, SameSource, passes
 from ntk_core._flow import Flow
-from ntk_core._milvus.collection import NO_CHANGES, Collection
+from ntk_core._milvus.collection import NO_CHANGES
 from ntk_core._milvus.layout import Layout
-from ntk_core._milvus.settings import Settings, new_generation, parse_searchable
-from ntk_core._milvus.turns import Size
+from ntk_core._milvus.turns import WriteKind
 from ntk_core._write.journal import Journal
 from ntk_core._write.reindex import record_under, reindex, update_surviving
 from ntk_core._write.select import distinct, documents, require_all, selected
@@ -35,46 +32,65 @@ def change(
     collection, method = writer.collection, _METHODS.get(command.verb, command.verb)
     check_command(command, writer.policy)
 
+    is_brief = WriteKind.of(ids) is WriteKind.BRIEF or _names_one_source(where)
+
+    def open_to_guests() -> AbstractContextManager[None]:
+        is_remembered = collection.layout is not None and collection.layout.version > 1
+        return collection.open_to_guests() if is_remembered and not is_brief else nullcontext()
+
     def step(journal: Journal) -> int:
         layout = collection.current()
-        if command.verb != "set":  # it has nowhere to remember one
+        if command.verb != "set":  # layout 1 has nowhere to remember one
             collection.require_current_layout(method)
         if not command.permissions.keys().isdisjoint(FOLDER_KEYS):
             collection.require_current_layout("folders and expiry")
-        rows = selected(collection, layout, ids, where) if layout else []
-        rows = [row for row in rows if row.owner is None or ids is not None]
-        if not missing_ok:
-            require_all(ids, rows)
-        if layout and rows:
-            apply = _rewrite if layout.version == 1 else _remember
-            apply(journal, layout, command, rows, writer.policy)
+        with open_to_guests():
+            rows = selected(collection, layout, ids, where) if layout else []
+            rows = [row for row in rows if row.owner is None or ids is not None]
+            whole = distinct(rows, documents(collection, layout, _sources(rows))) if layout else []
+
+        # The change takes its place among all others here. So it is decided on those that there
+        # are now, and any that has been made since the rows were selected may take one out.
+        now, changes = time.time_ns() // 1000, collection.changes_for_writing(whole)
+        changes = changes if is_brief else Changes(changes)  # guests will edit the original
+        with open_to_guests():
+            if where != EVERYTHING:
+                rows = [row for row in rows if passes(where, metadata_in_force(row, changes), row)]
+            if not missing_ok:
+                require_all(ids, rows)
+            if layout and rows and layout.version == 1:
+                _rewrite(journal, layout, command, rows, writer.policy)
+            elif layout and rows:
+                edits = changes_for(command, rows, whole, changes, writer.policy, now)
+                _remember(journal, layout, command, rows, changes, edits)
+                if not collection.has_one_writer and any(c.target.chunk for c in edits.saved):
+                    after = documents(collection, layout, _sources(rows))
+                    _require_no_replacement(rows, whole, after)
         return len(rows)
 
-    def long_step(journal: Journal) -> int:
-        is_remembered = collection.layout is not None and collection.layout.version > 1
-        with collection.open_to_guests() if is_remembered else nullcontext():
-            return step(journal)
-
-    if _is_brief(ids, where):
-        return in_one_step(writer, step, method, Size.GUEST)
-    return in_one_step(writer, long_step, method)
+    return in_one_step(writer, step, method, WriteKind.GUEST if is_brief else WriteKind.LONG)
 
 
-def _is_brief(ids: list[str] | None, where: Filter) -> bool:
-    """Whether it names a few chunks, or one document."""
-    names_one_source = any(
-        isinstance(one, SameSource) and len(one.values) == 1 for one in where.leaves()
-    )
-    return Size.of(ids) is Size.BRIEF or names_one_source
+def _names_one_source(where: Filter) -> bool:
+    if isinstance(where, And):
+        return any(map(_names_one_source, where.filters))
+    if isinstance(where, AnySpelling):
+        return all(map(_names_one_source, where.filters))
+    return isinstance(where, SameSource) and len(where.values) == 1
+
+
+def _sources(rows: list[Row]) -> set[str]:
+    return {row.origin.source for row in rows} - {""}
 
 
 def _remember(
-    journal: Journal, layout: Layout, command: Command, rows: list[Row], policy: Policy
+    journal: Journal,
+    layout: Layout,
+    command: Command,
+    rows: list[Row],
+    changes: Changes,
+    edits: Edits,
 ) -> None:
-    collection, sources = journal.collection, {row.origin.source for row in rows} - {""}
-    whole = distinct(rows, documents(collection, layout, sources))
-    changes = collection.changes_for_writing(whole)
-    edits = changes_for(command, rows, whole, changes, policy, time.time_ns() // 1000)
     after = changes.edited(edits, rows)
     records = [record_under(after, row, layout.version) for row in rows]
     if command.verb in ("set", "grant", "deny"):
@@ -87,9 +103,6 @@ def _remember(
     journal.done, journal.in_doubt = journal.in_doubt, []
     journal.ledger.are(rows, after)
     reindex(journal, layout, records)
-
-    if not collection.has_one_writer and any(one.target.chunk for one in edits.saved):
-        _require_no_replacement(rows, whole, documents(collection, layout, sources))
 
 
 def _rewrite(
@@ -117,49 +130,3 @@ def _require_no_replacement(changed: list[Row], before: list[Row], after: list[R
                 f"Another process replaced {show(row.id)} while it was being changed. Find the "
                 "chunk that took its place, and change that."
             )
-
-
-def settings_of(policy: Policy, settings: Settings) -> Settings:
-    traits = policy.traits
-    return replace(
-        settings,
-        authorizer=traits.kind,
-        access_keys=tuple(sorted(traits.keys)),
-        tenant_keys=traits.tenant_keys,
-        is_exact=traits.is_exact,
-    )
-
-
-def searchable_under(policy: Policy, given: Any) -> dict[str, float] | None:
-    searchable = parse_searchable(given)
-    _refuse_searchable_permissions(policy, searchable)
-    return searchable
-
-
-def _refuse_searchable_permissions(policy: Policy, searchable: Mapping[str, float] | None) -> None:
-    for key in searchable or ():
-        if any(map(policy.hides, (key, *(head for head, _ in splits(key))))):
-            raise OptionError(
-                f"{show(key)} holds permissions and cannot be searchable: a subject could then "
-                "search for who else may read a chunk."
-            )
-
-
-def change_authorizer(
-    writer: Writer, policy: Policy, switch: Callable[[Collection], None]
-) -> Flow[None]:
-    """`switch` gets a handle for the new authorizer. Every older one stops, as CONFIG_MISMATCH."""
-    old, generation = writer.collection, new_generation(is_a_change=True)
-
-    def step(journal: Journal) -> None:
-        _refuse_searchable_permissions(policy, old.settings().searchable)
-        if layout := old.layout:
-            old.remember(
-                layout, replace(settings_of(policy, layout.settings), generation=generation)
-            )
-        journal.has_written = True
-        switch(old.expecting(replace(settings_of(policy, old.wanted), generation=generation)))
-        if old.companion is not None:
-            old.companion.announce_authorizer(old.connection, generation)
-
-    return in_one_step(writer, step, "change_authorizer")

@@ -24,6 +24,7 @@ from ntk_core._errors import (
     MissingPermissionsError,
     NotFoundError,
     OptionError,
+    show,
     wrap_errors,
 )
 from ntk_core._milvus.collection import UNFINISHED, Collection
@@ -32,7 +33,7 @@ from ntk_core._milvus.schema import Blueprint, Description, ForeignCollectionErr
 from ntk_core._milvus.server_options import TLS, ServerOptions, server_options
 from ntk_core._milvus.settings import COPY, DEFAULT_ANALYZER, Settings, parse_analyzer
 from ntk_core._write import rebuild
-from ntk_core._write.change import searchable_under, settings_of
+from ntk_core._write.authorizer import searchable_under, settings_of
 from ntk_core._write.drafts import naming_the_chunk, to_draft, with_metadata
 from ntk_core._write.foreign import ForeignCollection
 from ntk_core._write.nodes import SOURCE_KEY
@@ -234,6 +235,8 @@ def _connect(
     closing: ExitStack, where: Any, token: Any, db_name: Any, timeout: Any, tls: Any
 ) -> Connection:
     if not isinstance(where, str | PathLike):
+        if not hasattr(where, "describe_collection"):
+            raise OptionError(f"Each end of a copy is a URI or a MilvusClient; got {show(where)}.")
         return Connection(where, timeout)
     connection = Connection.open(where, token, db_name, timeout, tls)
     closing.callback(connection.close)

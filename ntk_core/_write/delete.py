@@ -10,7 +10,7 @@ from ntk_core._errors import ForbiddenError, show
 from ntk_core._filters import EVERYTHING, Filter
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.layout import Layout
-from ntk_core._milvus.turns import Size
+from ntk_core._milvus.turns import WriteKind
 from ntk_core._query.answer import again_if_replaced
 from ntk_core._query.execute.browse import browse
 from ntk_core._write.commit import Step, commit
@@ -34,7 +34,7 @@ def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
 
     if ids is not None or filter != EVERYTHING:
         yield from refuse_deleting_nothing(writer, ids, filter)
-    yield from in_one_step(writer, step, "delete", Size.of(ids))
+    yield from in_one_step(writer, step, "delete", WriteKind.of(ids))
 
 
 def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]) -> None:
@@ -55,18 +55,18 @@ def refuse_deleting_nothing(writer: Writer, ids: list[str] | None, filter: Filte
 
 
 def _refuse_shared(writer: Writer, gate: Gate, ids: list[str] | None, filter: Filter) -> Flow[None]:
-    browser = yield from browse(writer.collection, gate, filter)
-    if browser is None:
+    cursor = yield from browse(writer.collection, gate, filter)
+    if cursor is None:
         return
     if ids is None:
         uploads = yield from wait(
-            selected, writer.collection, browser.layout, None, filter, writer.owner
+            selected, writer.collection, cursor.layout, None, filter, writer.owner
         )
         readable: list[Hit] = []
-        while not (uploads or readable or browser.finished):
-            readable = yield from browser.next_page(text=False)
+        while not (uploads or readable or cursor.finished):
+            readable = yield from cursor.next_page(text=False)
     else:
-        readable = yield from browser.get(ids)
+        readable = yield from cursor.get(ids)
     if shared := [hit.id for hit in readable if hit.owner != writer.owner]:
         raise ForbiddenError(
             f"A subject's view deletes only that subject's uploads, and {show(shared[0])} is not "

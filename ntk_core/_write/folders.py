@@ -28,14 +28,16 @@ from ntk_core._filters import In, Or
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
-from ntk_core._milvus.turns import Size
+from ntk_core._milvus.turns import WriteKind
 from ntk_core._write.journal import Journal
 from ntk_core._write.writer import Writer, in_one_step
 
 
 def set_folders(writer: Writer, given: Any, shared: Mapping[str, Any], audit_as: str) -> Flow[None]:
     folders = cleaned(writer.policy, given, shared)
-    return in_one_step(writer, lambda journal: save(journal, folders), audit_as, Size.of(folders))
+    return in_one_step(
+        writer, lambda journal: save(journal, folders), audit_as, WriteKind.of(folders)
+    )
 
 
 def cleaned(policy: Policy, given: Any, shared: Mapping[str, Any]) -> list[Folder]:
@@ -82,7 +84,7 @@ def save(journal: Journal, given: Sequence[Folder]) -> None:
         companion.save_folders(collection.connection, folders, ())
         if not was_waiting or collection.reopen() is None:
             return
-        collection.settle_waiting_companion()  # another process has just made the collection
+        collection.adopt_or_drop_waiting_companion()  # another process has just made the collection
 
 
 def get_folder(writer: Writer, name: Any, tenant: Mapping[str, Any]) -> Flow[dict[str, Any] | None]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from secrets import randbelow
 from typing import Any, Literal, TypeAlias
 
+from ntk_core._checks import pages
 from ntk_core._data.changes import Edits
 from ntk_core._data.metadata import HOME, STAMP, lookup
 from ntk_core._data.records import Record, joined_json
@@ -59,9 +60,9 @@ class Journal:
                 layout.update(self._connection, records[part], rows)
 
     def erase(self, layout: Layout, ids: list[str]) -> None:
-        for start in range(0, len(ids), _IDS_PER_DELETE):
-            with self._sending(layout, ids[start : start + _IDS_PER_DELETE]):
-                layout.erase(self._connection, self.in_doubt)
+        for page in pages(ids, _IDS_PER_DELETE):
+            with self._sending(layout, page):
+                layout.erase(self._connection, page)
 
     def remember(self, edits: Edits) -> None:
         if edits.saved or edits.dropped:

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from ntk_core._checks import pages
 from ntk_core._data.changes import Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.records import Record
@@ -58,10 +59,8 @@ class Contents:
             yield from self.batches_of([row.id for row in page], keeps_vectors=keeps_vectors)
 
     def batches_of(self, ids: list[str], *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
-        for start in range(0, len(ids), ROWS):
-            rows = self._collection.get(
-                self._layout, ids[start : start + ROWS], vectors=keeps_vectors, latest=True
-            )
+        for page in pages(ids, ROWS):
+            rows = self._collection.get(self._layout, page, vectors=keeps_vectors, latest=True)
             rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
             if not keeps_vectors:  # the new ones are of the text alone
                 rows = [replace(row, origin=row.origin._replace(embedded="")) for row in rows]
@@ -115,6 +114,7 @@ def rebuild(collection: Collection, layout: Layout) -> None:
     # An upgrade that was killed may have got as far as making its companion.
     while layout.version == 1 and (stray := waiting_for(connection, layout.real_name)):
         connection.call("drop_collection", stray)
+    swap.recover(connection, layout.real_name)  # of an attempt that could not clear up
     total = connection.call("get_collection_stats", layout.real_name)["row_count"]
     new = Collection(connection, swap.spare_name("new", layout.real_name))
     try:
@@ -132,9 +132,9 @@ def rebuild(collection: Collection, layout: Layout) -> None:
         finish(new, new_layout, contents.settings(), changes, NO_FOLDERS)
     except BaseException:
         with suppress(MilvusError):
-            swap.finish_or_undo(connection, layout.real_name)
+            swap.recover(connection, layout.real_name)
         raise
-    collection.swap_in_rebuilt(layout)
+    collection.swap_in_rebuilt(layout, new.name)
     if collection.companion is not None:
         collection.companion.mark_adopted(connection)
 
@@ -142,7 +142,7 @@ def rebuild(collection: Collection, layout: Layout) -> None:
 def compact(collection: Collection) -> None:
     """It only saves time, so the write that came before it stands if it fails."""
     with suppress(MilvusError), collection.exclusive_access():
-        if (layout := collection.layout) and layout.is_worn():
+        if (layout := collection.layout) and layout.has_many_stale_rows():
             rebuild(collection, layout)
 
 

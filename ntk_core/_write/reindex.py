@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ntk_core._access.in_force import in_force
+from ntk_core._checks import pages
 from ntk_core._data.changes import Changes
 from ntk_core._data.records import Record, to_record
 from ntk_core._data.rows import Row
@@ -23,8 +24,8 @@ def reindex(
 ) -> None:
     """The gate does not rely on this. An index that lags can hide a row, but not leak it."""
     collection = journal.collection
-    for start in range(0, len(records), _ROWS_PER_CALL):
-        page = records[start : start + _ROWS_PER_CALL]
+    page: Sequence[Record]
+    for page in pages(records, _ROWS_PER_CALL):
         for attempt in range(ATTEMPTS):
             if attempt or not are_sent:
                 page = update_surviving(journal, layout, page, "index")

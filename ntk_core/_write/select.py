@@ -118,11 +118,15 @@ def places(collection: Collection, layout: Layout, new: Sequence[Row]) -> dict[s
 
 
 def require_all(ids: list[str] | None, rows: list[Row]) -> None:
-    fix = "Pass missing_ok=True if that is expected."
     if missing := sorted(set(ids or ()) - {row.id for row in rows}):
-        raise NotFoundError(f"{len(missing)} of the ids are unknown: {show(missing[0])}. {fix}")
+        raise NotFoundError(
+            f"{len(missing)} of the ids are unknown: {show(missing[0])}. Ids name chunks; to name "
+            'a document, use where={"source": ...}. If ids may be gone, pass missing_ok=True.'
+        )
     if not rows:
-        raise NotFoundError(f"No chunk matches, so nothing was changed. {fix}")
+        raise NotFoundError(
+            "No chunk matches, so nothing was changed. Pass missing_ok=True if that is expected."
+        )
 
 
 def distinct(*lists: Iterable[Row]) -> list[Row]:

@@ -11,7 +11,7 @@ from ntk_core._data.vectors import Embedder
 from ntk_core._errors import MilvusError, NTKError
 from ntk_core._flow import INTERRUPTIONS, Flow, wait_to_the_end
 from ntk_core._milvus.collection import Collection
-from ntk_core._milvus.turns import Size
+from ntk_core._milvus.turns import WriteKind
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._write.journal import Journal
 from ntk_core._write.ledger import Ledger
@@ -45,12 +45,16 @@ class Writer:
 
 
 def locked(
-    journal: Journal, step: Callable[[], T], *, flush: bool = True, size: Size = Size.LONG
+    journal: Journal,
+    step: Callable[[], T],
+    *,
+    flush: bool = True,
+    write_kind: WriteKind = WriteKind.LONG,
 ) -> Flow[T]:
     """Run blocking code under the write lock. Neither Ctrl-C nor a cancellation cuts it short."""
 
     def blocking() -> T:
-        with journal.collection.exclusive_access(size, is_resumed=journal.has_written):
+        with journal.collection.exclusive_access(write_kind, is_resumed=journal.has_written):
             result = step()
             if flush:
                 journal.flush()
@@ -99,9 +103,9 @@ def journalled(writer: Writer, write: Callable[[Journal], Flow[T]], kind: str) -
 
 
 def in_one_step(
-    writer: Writer, step: Callable[[Journal], T], kind: str, size: Size = Size.LONG
+    writer: Writer, step: Callable[[Journal], T], kind: str, write_kind: WriteKind = WriteKind.LONG
 ) -> Flow[T]:
     def write(journal: Journal) -> Flow[T]:
-        return locked(journal, lambda: step(journal), size=size)
+        return locked(journal, lambda: step(journal), write_kind=write_kind)
 
     return journalled(writer, write, kind)

@@ -264,3 +264,24 @@ def test_a_model_holds_a_subject_but_neither_dumps_its_groups_nor_makes_one_from
     assert AsModel.model_json_schema()["properties"]["subject"]["type"] == "object"
     with pytest.raises(ValidationError):
         AsModel(subject={"id": "bob", "groups": ["grp-board"]})
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+async def test_a_tool_that_reads_as_somebody_else_is_checked_too(store, is_async):
+    def search(query: str) -> str:
+        """Searches."""
+        return repr([hit.text for hit in store.unrestricted().find(query)])
+
+    model, outsider = Parrot(), Subject("eve")
+    agent = as_agent([store], model, InMemorySaver(), [search])
+    if is_async:
+        await agent.ainvoke({"messages": "search"}, THREAD, context=outsider)
+    else:
+        say(agent, "search", outsider)
+    assert ("Withheld" in model.prompts[-1], "zebra" in repr(model.prompts)) == (True, False)
+
+
+def test_a_guard_says_which_store_it_lacks(store, open_store):
+    other = open_store(collection_name="other")
+    with refused("OPTION_INVALID", "every store"):
+        say(as_agent(other, Parrot(), InMemorySaver(), [search_tool(store)]), "search")

@@ -10,6 +10,7 @@ from llama_index.core.llms.mock import MockFunctionCallingLLM
 from llama_index.core.memory import ChatMemoryBuffer, ChatSummaryMemoryBuffer, Memory
 from llama_index.core.schema import TextNode
 from llama_index.core.tools import RetrieverTool
+from llama_index.core.workflow import Context
 
 from llamaindex_ntk import CheckedMemory, NTKRetriever, create_retriever_tool
 from ntk_core import Subject
@@ -152,3 +153,11 @@ def test_the_tool_cites_formats_and_says_when_it_finds_nothing(store, call):
     assert list(tool.metadata.get_parameters_dict()["properties"]) == ["query"]
     short = create_retriever_tool(retriever, "a", "b", format_document=lambda node: node.node_id)
     assert str(short("pay")) == "open"
+
+
+async def test_a_context_cannot_carry_a_subject_to_the_next_run(store):
+    agent = agent_on(store, [])
+    context = Context(agent)
+    await agent.run("search", ctx=context, memory=CheckedMemory(store, BOB))
+    with pytest.raises(ValueError, match="do not pass the same ctx="):
+        await agent.run("go on", ctx=context, memory=CheckedMemory(store, BOB))

@@ -30,7 +30,7 @@ from ntk_core._write.select import _is_comparable
 from ntk_core._write.sync.renames import Rename, find_renames, passed_on
 from ntk_core._write.sync.survey import Stub
 from ntk_core._write.upgrade import Upgrade
-from tests.support import BOB, PUBLIC, refused
+from tests.support import BOB, PUBLIC, doc, refused
 
 POLICY = Policy(MetadataACLAuthorizer())
 HR = {"allowed_groups": ["hr"]}
@@ -220,3 +220,31 @@ def test_old_denials_become_their_documents_only_if_every_chunk_has_them():
     node = upgrade.row(Row("6", "6", {}, attachment={}))
     lends = [one.origin.embedded_digest == one.origin.text for one in (upgraded[0], node)]
     assert lends == [True, False]
+
+
+@pytest.mark.on("lite")
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"deny": "bob"},
+        {"denyList": ["bob"]},
+        {"required_groups": ["hr"]},
+        {"allowed_until": "2020-01-01"},
+        {"permissions": {"denied_users": ["bob"]}},
+    ],
+    ids=repr,
+)
+def test_a_restriction_in_other_words_is_refused(open_store, more):
+    store = open_store()
+    with refused("PERMISSIONS_INVALID", "would not be enforced"):
+        store.add_documents([doc("a", **more)])
+    assert store.add_documents([doc("a", denied=False)]) == ["a"]
+
+
+@pytest.mark.on("lite")
+def test_a_sync_reports_the_folders_that_it_replaces(open_store):
+    store, folders = open_store(), {"a": {"allowed_groups": "*"}, "b": {"allowed_groups": "*"}}
+    store.set_folders(folders)
+    store.set_folder("b", allowed_groups="*", denied_users="bob")
+    report = store.sync([doc("a", source="a")], folders=folders, delete_missing=True, dry_run=True)
+    assert report.folders == ["b"]

@@ -4,12 +4,16 @@ import threading
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
-from ntk_core import Chunk, Store
+from ntk_core import Chunk, MilvusError, Store
+from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.lite import layout as lite
+from ntk_core._milvus.lite import swap
 from ntk_core._milvus.turns import Turns
+from ntk_core._write import change
 from ntk_core._write.journal import Journal
 from tests.support import ALICE, BOB, PUBLIC, embed, ids
 
@@ -26,21 +30,21 @@ def store(opener):
 
 @pytest.fixture
 def meanwhile(monkeypatch):
-    """Starts an action on another thread just before the next call of a method of the journal."""
+    """Starts an action on another thread just before the next call of a method or function."""
     with ThreadPoolExecutor(1) as pool:
 
-        def meanwhile(method, action, seconds=60):
-            original, started = getattr(Journal, method), []
+        def meanwhile(method, action, seconds=60, of=Journal):
+            original, started = getattr(of, method), []
 
             def late(*args, **kwargs):
-                monkeypatch.setattr(Journal, method, original)
+                monkeypatch.setattr(of, method, original)
                 started.append(done := pool.submit(action))
                 finished = threading.Event()
                 done.add_done_callback(lambda _: finished.set())
                 started.append(finished.wait(seconds))
                 return original(*args, **kwargs)
 
-            monkeypatch.setattr(Journal, method, late)
+            monkeypatch.setattr(of, method, late)
             return started
 
         yield meanwhile
@@ -68,9 +72,60 @@ def test_a_small_change_does_not_wait_for_a_long_one(store, meanwhile, stage):
     assert as_indexed(store, BOB) == ["008"]
 
 
+@pytest.mark.on("lite", "3.0.3")
+@pytest.mark.parametrize("stage", ["documents", "changes_for", "reindex"])
+def test_a_long_change_never_undoes_a_small_one(store, meanwhile, stage):
+    started = meanwhile(stage, lambda: store.deny(where={"source": "00"}, users="alice"), of=change)
+    store.deny(where={"n": 0}, users="alice")
+    assert (started[0].result(), started[1]) == (10, True)
+    assert store.get(ALL[:10], subject=ALICE) == []
+
+    narrow = partial(store.set_permissions, "020", allowed_groups=[], allowed_users="ceo")
+    started = meanwhile(stage, narrow, of=change)
+    store.grant(where={"allowed_groups": "*"}, users="bob")
+    assert (started[0].result(), started[1]) == (1, True)
+    assert as_indexed(store, BOB) == [id for id in ALL if id != "020"]
+
+
 @pytest.mark.on("lite")
-def test_nor_for_a_compaction_which_takes_it_over(store, meanwhile, monkeypatch):
-    monkeypatch.setattr(store._setup.collection.layout, "_tolerated", 100)
+@pytest.mark.parametrize(
+    "failing",
+    [
+        {"insert": "ntk_new", "drop_collection": "ntk_new"},
+        {"rename_collection": "ntk_new"},
+        {"rename_collection": "ntk_"},  # so it cannot even be undone
+    ],
+    ids=repr,
+)
+def test_a_compaction_that_fails_loses_nothing(store, monkeypatch, failing):
+    call = Connection.call
+
+    def on_a_full_disk(connection, method, *args, **kwargs):
+        if method in failing and args[0].startswith(failing[method]):
+            raise MilvusError("No space left on device.")
+        return call(connection, method, *args, **kwargs)
+
+    def chunks():
+        for i in range(10):
+            if i == 6:  # between two batches of an add
+                with monkeypatch.context() as patch:
+                    patch.setattr(Connection, "call", on_a_full_disk)
+                    store.deny(ALL[:100], users="bob")
+            yield Chunk(f"new{i}", "pay", PUBLIC)
+
+    monkeypatch.setattr("ntk_core._write.add.BATCH", 2)
+    monkeypatch.setattr(store._setup.collection.layout, "_stale_row_limit", 10)
+    store.add(chunks())
+    store.deny("100", users="bob")
+    assert (store.count(subject=ALICE), store.count(subject=BOB)) == (160, 59)
+    assert swap.leftovers(store._setup.collection.connection, store._setup.collection.name) == []
+
+
+@pytest.mark.on("lite")
+def test_a_small_change_during_a_compaction_reaches_the_new_collection(
+    store, meanwhile, monkeypatch
+):
+    monkeypatch.setattr(store._setup.collection.layout, "_stale_row_limit", 100)
     started = meanwhile("write", lambda: store.grant("008", users="bob"))
     store.set_permissions(ALL, allowed_groups="grp-hr")
     assert (started[0].result(), started[1]) == (1, True)
@@ -79,7 +134,7 @@ def test_nor_for_a_compaction_which_takes_it_over(store, meanwhile, monkeypatch)
 
 @pytest.mark.on("lite")
 def test_the_first_change_by_hand_waits_for_a_compaction(store, meanwhile, monkeypatch):
-    monkeypatch.setattr(store._setup.collection.layout, "_tolerated", 10)
+    monkeypatch.setattr(store._setup.collection.layout, "_stale_row_limit", 10)
     started = meanwhile("write", lambda: store.deny("149", users="bob"), seconds=0.5)
     store.delete(ALL[:100])
     assert (started[0].result(), started[1]) == (1, False)

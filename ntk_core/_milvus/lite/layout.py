@@ -74,7 +74,11 @@ class LiteLayout(Layout):
         self._unflushed = True  # after a crash, recovered rows are
         self._catalogue: Catalogue | None = None
         self._is_embedded, self._caller = connection.is_embedded, connection
-        self._is_worn, self._tolerated, self._updated_ids = False, _FEW_STALE_ROWS, set[str]()
+        self._has_many_stale_rows, self._stale_row_limit, self._updated_ids = (
+            False,
+            _FEW_STALE_ROWS,
+            set[str](),
+        )
         self._scans_for_documents = self._stale_rows = self._unflushed_numbers = 0
 
     @classmethod
@@ -100,7 +104,7 @@ class LiteLayout(Layout):
         connection.call("create_collection", name, schema=schema, properties=properties)
 
     @contextmanager
-    def turn(self, connection: Connection, *, scans: bool, may_flush: bool) -> Iterator[None]:
+    def reading(self, connection: Connection, *, scans: bool, may_flush: bool) -> Iterator[None]:
         with self._turns.take():
             self._caller = connection
             if scans and may_flush:
@@ -114,7 +118,7 @@ class LiteLayout(Layout):
             return Fit.NONE
         if self._access.covers(leaf.key):
             return Fit.LOOSE if leaf.whole else self._access.fit
-        if len(leaf.tags) > _MAX_LIKES and not self._is_listed(leaf):
+        if len(leaf.tags) > _MAX_LIKES and not self._catalogue_covers(leaf):
             return Fit.NONE
         return Fit.LOOSE if leaf.whole else Fit.EXACT
 
@@ -132,7 +136,7 @@ class LiteLayout(Layout):
 
         return map_leaves(filter, as_ids)
 
-    def _is_listed(self, leaf: In) -> bool:
+    def _catalogue_covers(self, leaf: In) -> bool:
         """Whether the catalogue can tell which rows meet it."""
         is_term = leaf.key not in (ID, TEXT, EMBEDDED) and not self._access.covers(leaf.key)
         return self._is_embedded and self.version > 1 and is_term
@@ -183,7 +187,7 @@ class LiteLayout(Layout):
             return list(catalogue.lenders(marks))
 
     def known_matches(self, connection: Connection, filter: Filter) -> list[str] | None:
-        if isinstance(filter, In) and self._is_listed(filter):
+        if isinstance(filter, In) and self._catalogue_covers(filter):
             with self._turns.take():
                 catalogue = self._catalogued(connection, len(filter.tags))
                 return None if catalogue is None else sorted(catalogue.having(_marks(filter)))
@@ -219,7 +223,7 @@ class LiteLayout(Layout):
             self._add_permissions(connection, permissions, rows)
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
-            self._list(rows, self._catalogue)
+            self._add_to_catalogue(rows, self._catalogue)
             self._unflushed_numbers += len(rows) * self.dim
             if self._unflushed_numbers > _UNFLUSHED_NUMBERS:
                 self._flush(connection)
@@ -231,7 +235,7 @@ class LiteLayout(Layout):
         with self._changing():
             self._add_permissions(connection, permissions, rows)
             connection.call("upsert", self.name, rows, partial_update=True)
-            self._list(rows, self._catalogue)
+            self._add_to_catalogue(rows, self._catalogue)
             self._updated_ids.update(row[self.names.id] for row in rows)
             self._count_stale(connection, len(rows))
 
@@ -247,9 +251,9 @@ class LiteLayout(Layout):
         with self._turns.take():
             self._flush(connection)
 
-    def is_worn(self) -> bool:
+    def has_many_stale_rows(self) -> bool:
         """Every search pays for the old version of each row, and Lite seldom clears those away."""
-        return self._is_worn
+        return self._has_many_stale_rows
 
     def take_updated_ids(self) -> list[str]:
         ids, self._updated_ids = self._updated_ids, set()
@@ -257,10 +261,14 @@ class LiteLayout(Layout):
 
     def _count_stale(self, connection: Connection, rows: int) -> None:
         self._stale_rows += rows
-        if self._is_embedded and not self._is_worn and self._stale_rows > self._tolerated:
+        if (
+            self._is_embedded
+            and not self._has_many_stale_rows
+            and self._stale_rows > self._stale_row_limit
+        ):
             stored = connection.call("get_collection_stats", self.name)["row_count"]
-            self._is_worn = self._stale_rows > (fifth := stored // 5)
-            self._tolerated = fifth
+            self._has_many_stale_rows = self._stale_rows > (fifth := stored // 5)
+            self._stale_row_limit = fifth
 
     def _add_terms(self, records: Sequence[Record], rows: list[dict[str, Any]]) -> list[list[str]]:
         """Fill in the column of terms, and return each row's terms of permission."""
@@ -322,10 +330,10 @@ class LiteLayout(Layout):
     def _read_catalogue(self, connection: Connection) -> Catalogue:
         catalogue = Catalogue()
         for rows in self._pages(connection, "", _TERMS):
-            self._list(rows, catalogue)
+            self._add_to_catalogue(rows, catalogue)
         return catalogue
 
-    def _list(self, rows: list[Any], catalogue: Catalogue | None) -> None:
+    def _add_to_catalogue(self, rows: list[Any], catalogue: Catalogue | None) -> None:
         if catalogue is None:
             return
         for row in rows:

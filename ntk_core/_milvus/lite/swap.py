@@ -1,7 +1,7 @@
 """Putting a rebuilt collection in the place of the old one, so that a kill loses nothing.
 
-The old one is renamed aside only once the new one is whole. So after a kill, a collection that is
-missing beside an "old" one needs just the second rename, and any other "new" one is unfinished.
+The old one is renamed aside, and dropped only once the new one has its name. So whatever goes
+wrong, a collection that is missing gets its "old" one back, and every other spare can go.
 """
 
 import uuid
@@ -16,20 +16,24 @@ def spare_name(role: str, name: str) -> str:
 
 
 def leftovers(connection: Connection, name: str) -> list[str]:
-    """The new collection, then the old."""
     prefixes = helper_prefix("new", name), helper_prefix("old", name)
     return sorted(one for one in connection.collection_names() if one.startswith(prefixes))
 
 
-def swap_in(connection: Connection, name: str) -> None:
-    connection.call("rename_collection", name, spare_name("old", name))
-    finish_or_undo(connection, name)
+def swap_in(connection: Connection, name: str, new: str) -> None:
+    try:
+        connection.call("rename_collection", name, spare_name("old", name))
+        connection.call("rename_collection", new, name)
+    finally:
+        recover(connection, name)
 
 
-def finish_or_undo(connection: Connection, name: str) -> None:
+def recover(connection: Connection, name: str) -> None:
     spares = leftovers(connection, name)
-    if len(spares) == 2 and not connection.call("has_collection", name):
-        connection.call("rename_collection", spares.pop(0), name)
+    olds = [one for one in spares if one.startswith(helper_prefix("old", name))]
+    if olds and not connection.call("has_collection", name):
+        connection.call("rename_collection", olds[0], name)
+        spares.remove(olds[0])
     for spare in spares:
         for alias in connection.call("list_aliases", spare)["aliases"]:  # they follow a rename
             connection.call("alter_alias", name, alias)

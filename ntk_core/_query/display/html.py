@@ -118,7 +118,9 @@ def _steps(explanation: Explanation | None) -> str:
         return ""
     steps = explanation.steps
     row = '<span style="opacity:.5">→</span>'.join(map(_step, steps))
-    reasons = dict.fromkeys(f"{s.stage} runs here: {s.why_here}." for s in steps if s.why_here)
+    reasons = dict.fromkeys(
+        f"{s.stage} runs in your process: {s.why_here}." for s in steps if s.why_here
+    )
     summary = _note(" ".join([f"{1000 * sum(explanation.seconds.values()):.0f} ms.", *reasons]))
     return (
         f'<div style="display:flex;flex-wrap:wrap;gap:6px;align-items:center">{row}</div>'

@@ -19,16 +19,16 @@ from ntk_core._query.request import ByFields
 from ntk_core._rerank.table import Table
 
 
-def browse(collection: Collection, gate: Gate, filter: Filter) -> "Flow[Browser | None]":
+def browse(collection: Collection, gate: Gate, filter: Filter) -> "Flow[PermittedCursor | None]":
     """None while the collection does not exist."""
     layout = yield from gate.open(collection)
     bound = bind_filter(filter, collection.fields, gate.hidden)
     permitted = yield from gate.filter(collection)
-    return Browser(collection, layout, gate, permitted, bound) if layout else None
+    return PermittedCursor(collection, layout, gate, permitted, bound) if layout else None
 
 
 @dataclass
-class Browser:
+class PermittedCursor:
     """The chunks of one collection that a reader may read and a filter passes."""
 
     collection: Collection

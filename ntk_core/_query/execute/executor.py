@@ -13,7 +13,7 @@ from ntk_core._flow import Flow, together, unwrap
 from ntk_core._milvus.errors import ChainFailedError, TooManyHitsError
 from ntk_core._query.execute.exact import may_be_cut_short
 from ntk_core._query.execute.groups import Groups
-from ntk_core._query.execute.legs import browser_of, search_leg, warn_of_cap
+from ntk_core._query.execute.legs import cursor_of, search_leg, warn_of_cap
 from ntk_core._query.plan.planner import (
     Plan,
     PlannedLeg,
@@ -138,7 +138,7 @@ def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
     if plan.hybrid:
         first, queries = plan.legs[0].leg, [one.leg.query for one in plan.legs]
         found = yield from first.collection.hybrid_search(first.layout, plan.hybrid, queries)
-        table = Table.of((yield from browser_of(first, bound).checked(found)), bound.fields)
+        table = Table.of((yield from cursor_of(first, bound).checked(found)), bound.fields)
         if isinstance(plan.hybrid.fusion, Merge):
             table = table.sorted((SCORE, True), (ID, False))
         clock.lap("search")
@@ -171,10 +171,10 @@ def _search_legs(plan: Plan) -> Flow[list[list[Hit]]]:
 def _candidates(planned: PlannedLeg, plan: Plan) -> Flow[list[Hit]]:
     bound, leg = plan.bound, planned.leg
     if isinstance(bound.request.order, ByFields):
-        return (yield from browser_of(leg, bound).first(bound.request.order, planned.search.limit))
+        return (yield from cursor_of(leg, bound).first(bound.request.order, planned.search.limit))
     if planned.search.chain and has_words(leg):  # Milvus's order is the chain's, and stands
         found = yield from leg.collection.search(leg.layout, planned.search, leg.query)
-        return (yield from browser_of(leg, bound).checked(found))
+        return (yield from cursor_of(leg, bound).checked(found))
     return (yield from search_leg(planned, bound))
 
 

@@ -13,7 +13,7 @@ from ntk_core._milvus.errors import TooLargeError, TooManyHitsError
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.narrowing import IdRange
 from ntk_core._query.bind.binder import Bound, Leg
-from ntk_core._query.execute.browse import Browser
+from ntk_core._query.execute.browse import PermittedCursor
 from ntk_core._query.execute.exact import completed
 from ntk_core._query.plan.planner import PlannedLeg, has_words
 
@@ -21,8 +21,8 @@ _GROWTH = 8
 _VECTOR_NOISE = 1e-6  # equal vectors differ by up to this, with where in a segment they stand
 
 
-def browser_of(leg: Leg, bound: Bound) -> Browser:
-    return Browser(leg.collection, leg.layout, bound.gate, leg.permitted, bound.filter)
+def cursor_of(leg: Leg, bound: Bound) -> PermittedCursor:
+    return PermittedCursor(leg.collection, leg.layout, bound.gate, leg.permitted, bound.filter)
 
 
 def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
@@ -40,7 +40,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     limit += 1 if leg.mode == "vector" else 8 + depth // 64
     noise = _VECTOR_NOISE if leg.mode == "vector" else 0
 
-    browser = browser_of(leg, bound)
+    cursor = cursor_of(leg, bound)
     seen: set[str] = set()
     best: list[Hit] = []
     while True:
@@ -57,7 +57,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
         found = yield from completed(leg, search, found)
         fresh = [row for row in found if row.id not in seen and row.score >= least]
         seen.update(row.id for row in fresh)
-        best += yield from browser.checked(fresh)
+        best += yield from cursor.checked(fresh)
         best = _in_order(best, noise)[:depth]
 
         if len(found) < search.limit or found[-1].score < least:

@@ -8,25 +8,25 @@ from ntk_core._data.chunks import Hit
 from ntk_core._data.records import SOURCE
 from ntk_core._filters import In
 from ntk_core._flow import Flow, wait
-from ntk_core._query.execute.browse import Browser
+from ntk_core._query.execute.browse import PermittedCursor
 
 _LEAST_OVERLAP = 16  # characters. Fewer may be the same by chance
 
 
-def with_neighbors(browser: Browser, hits: Sequence[Hit], count: int) -> Flow[list[Hit]]:
+def with_neighbors(cursor: PermittedCursor, hits: Sequence[Hit], count: int) -> Flow[list[Hit]]:
     """A chunk that is hidden or filtered out is passed over, as if it were not stored."""
     placed = [hit for hit in hits if hit.document and hit.place]
-    layout, connection = browser.layout, browser.collection.connection
+    layout, connection = cursor.layout, cursor.collection.connection
     documents = {hit.document for hit in placed}
     places = (yield from wait(layout.known_places, connection, documents)) if placed else {}
     readable: dict[str, Hit | None] = {}
     if places is None:
         places = {}
-        while not browser.finished:
-            for one in (yield from browser.next_page(text=True, within=In(SOURCE, documents))):
+        while not cursor.finished:
+            for one in (yield from cursor.next_page(text=True, within=In(SOURCE, documents))):
                 places.setdefault(one.document, {})[one.id], readable[one.id] = one.place, one
 
-    policy, reach = browser.gate.policy, count
+    policy, reach = cursor.gate.policy, count
 
     def is_kin(hit: Hit, other: Hit | None) -> bool:
         return (
@@ -49,7 +49,7 @@ def with_neighbors(browser: Browser, hits: Sequence[Hit], count: int) -> Flow[li
         if id not in readable
     }:
         readable |= dict.fromkeys(wanted) | {
-            h.id: h for h in (yield from browser.get(sorted(wanted)))
+            h.id: h for h in (yield from cursor.get(sorted(wanted)))
         }
         reach *= 8
 

@@ -22,7 +22,7 @@ from ntk_core._milvus.keywords import DRAW, Rarity
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.narrowing import narrow
 from ntk_core._query.bind.binder import Bound, Leg
-from ntk_core._query.execute.legs import browser_of, search_leg
+from ntk_core._query.execute.legs import cursor_of, search_leg
 from ntk_core._query.plan.planner import PlannedLeg
 
 _SAMPLE = 256  # which ranks as well as all chunks do
@@ -69,7 +69,7 @@ def _rarity(leg: Leg, bound: Bound) -> Flow[Rarity]:
     now, state = time.time(), (yield from _state(draw))
     if (counted := _recalled(leg.layout, gate, state)) and (
         gate.is_exact
-        or len((yield from browser_of(leg, bound).get(counted.ids))) == len(counted.ids)
+        or len((yield from cursor_of(leg, bound).get(counted.ids))) == len(counted.ids)
     ):
         return counted.rarity
     sample = yield from _sample(draw, bound)

@@ -44,7 +44,7 @@ def parse_command(command: Any, rerank: Any, to_scorer: ToScorer = as_it_is) -> 
     candidates = None
     if "rerankCandidateLimit" in given:
         if isinstance(order, ByBoth):
-            raise OptionError("rerankCandidateLimit is for a single leg; use hybridLimits.")
+            raise OptionError("rerankCandidateLimit does not apply to $hybrid; use hybridLimits.")
         candidates = size(given["rerankCandidateLimit"], "rerankCandidateLimit", _limits.HITS)
     if isinstance(order, ByBoth):
         vector, keyword = order.vector, order.keyword
@@ -73,7 +73,7 @@ def _sort(sort: Any) -> Order:
         _limits.at_most(_limits.FIELDS, len(sort), "Fields in the sort")
         return ByFields(tuple((key, _descending(key, value)) for key, value in sort.items()))
     if len(sort) > 1:
-        raise SortError("A $ key must be alone in the sort. For two legs, use $hybrid.")
+        raise SortError("A $ key must be alone in the sort. To search both ways, use $hybrid.")
     [(key, value)] = known_keys(sort, "sort key", ("$hybrid", *_LEG_KEYS), SortError).items()
     if key == "$hybrid":
         return _hybrid(value)
@@ -92,7 +92,7 @@ def _hybrid(value: Any) -> Order:
     vector = from_text or from_vector
     if not isinstance(vector, ByVector):
         raise MissingHybridValueError(
-            "$hybrid has nothing for its vector leg. Give it text, $vectorize or $vector; for "
+            "$hybrid has nothing to search by vector. Give it text, $vectorize or $vector; for "
             "keywords alone, sort by $lexical."
         )
     return ByBoth(vector, keyword) if isinstance(keyword, ByKeyword) else vector

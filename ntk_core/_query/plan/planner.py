@@ -126,10 +126,14 @@ def has_words(leg: Leg) -> bool:
 def _barrier(local: Plan) -> str:
     """Why nothing at all can follow the search inside Milvus."""
     if not all(leg.exact for leg in local.legs):
-        return "part of the filter or permission check runs here, and must come first"
+        return "part of the filter or permission check runs in your process, and must come first"
     if local.bound.request.score_threshold is not None:
         return "the score threshold must come first"
-    return "the field sort runs here" if isinstance(local.bound.request.order, ByFields) else ""
+    return (
+        "the field sort runs in your process"
+        if isinstance(local.bound.request.order, ByFields)
+        else ""
+    )
 
 
 def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
@@ -137,7 +141,7 @@ def _pushable(bound: Bound, barrier: str) -> tuple[Chain, str]:
     for position, stage in enumerate(bound.chain):
         objections = [leg.layout.stage_objection(stage, leg.mode) for leg in bound.legs]
         if any(map(bound.models.is_local, stage.expressions())):
-            objections.insert(0, "its model is in models=, here")
+            objections.insert(0, "its model is one of models=, which run in your process")
         if why := barrier or next(filter(None, objections), ""):
             return bound.chain[:position], why
     return bound.chain, ""
@@ -154,7 +158,7 @@ def _fusion_objection(bound: Bound, pushed: Chain) -> str:
     ):
         return "the legs are not two searches of one collection"
     if any(stage.level != "L2" for stage in bound.chain[len(pushed) :]):
-        return "an earlier stage runs here"
+        return "an earlier stage runs in your process"
     if any(not stage.inputs().isdisjoint(LEG_COLUMNS) for stage in bound.chain):
         return "the chain reads the legs' scores or ranks"
     return ""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from html import escape
 
-_KINDS = ("added", "updated", "permissions_changed", "unchanged", "deleted", "held")
+_KINDS = ("added", "updated", "permissions_changed", "unchanged", "deleted", "held", "folders")
 _NAMES_SHOWN = 5
 
 
@@ -18,6 +18,7 @@ class SyncReport:
         unchanged: The store already matched.
         deleted: Stored, and not in the input.
         held: A change by hand overrides what the input says of their permissions.
+        folders: The names of the folders that were new, or whose permissions were replaced.
         embedded: How many strings went to the embedding model.
         dry_run: Whether all this is only what would have happened.
     """
@@ -28,6 +29,7 @@ class SyncReport:
     unchanged: list[str] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
     embedded: int = 0
     dry_run: bool = False
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from ntk_core._checks import pages
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.folders import Folder
 from ntk_core._data.vectors import Vector
@@ -56,7 +57,7 @@ def sync(
                 yield from job.narrow()
                 yield from job.write("added", "updated")
                 yield from job.delete()
-            return job.report(dry_run)
+            return replace(job.report(dry_run), folders=sorted(one.name for one in changed))
 
     return journalled(writer, run, "dry_run" if dry_run else "sync")
 
@@ -190,7 +191,7 @@ class _Sync:
 
 
 def _pages(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[i : i + _DOCUMENTS_AT_ONCE] for i in range(0, len(items), _DOCUMENTS_AT_ONCE))
+    return pages(items, _DOCUMENTS_AT_ONCE)
 
 
 def _require_one_tenant(writer: Writer, where: Filter) -> None:
