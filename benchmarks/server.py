@@ -5,6 +5,7 @@ import tempfile
 
 from beir import Precomputed
 from langchain_core.documents import Document
+from langchain_core.embeddings import FakeEmbeddings
 from paths import in_a_new_process
 from peer_runner import OFFICIAL, run_peer
 from server_load import SHARES, Load
@@ -39,7 +40,7 @@ def sync(uri: str, text: str) -> None:
     """1,000 documents of one chunk each."""
     shared = {"allowed_groups": "staff"}
     documents = [Document(f"{text} {i}", metadata={"source": i, **shared}) for i in range(1000)]
-    with NTKVectorStore(lambda text: [1.0, len(text)], uri=uri, collection_name="synced") as store:
+    with NTKVectorStore(FakeEmbeddings(size=8), uri=uri, collection_name="synced") as store:
         store.sync(documents, delete_missing=False)
 
 

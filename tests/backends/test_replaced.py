@@ -204,8 +204,9 @@ def test_a_search_on_a_server_makes_one_lookup(
     server.calls.clear()
     assert set(ids(call(store, "find", "pay", subject=BOB, mode=mode))) == BOBS
     lookups = [one for rpc, one in server.calls if rpc == "Query" and one.collection_name != name]
-    has_sample_to_check = mode != "vector" and engine == "2.6"  # which cannot filter out denials
-    assert 1 <= len(lookups) <= 1 + has_sample_to_check
+    # 2.6 cannot filter out denials. So its legs run apart, and the keywords' sample is checked too.
+    most = {"vector": 1, "keyword": 2, "hybrid": 3}[mode] if engine == "2.6" else 1
+    assert 1 <= len(lookups) <= most
     assert {rpc for rpc, _ in server.calls} <= {"Search", "HybridSearch", "Query"}
 
 
