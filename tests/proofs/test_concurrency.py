@@ -30,7 +30,9 @@ def test_no_read_that_starts_after_a_revocation_sees_the_chunk(open_store, open_
             else:
                 other.delete_nodes([id])
             revoked.add(id)
-            done.wait(0.2)
+            done.wait(
+                min(0.2 + turn / 50, 2)
+            )  # or a slow machine would grow slower with each chunk
 
     def searches():
         while (turn := next(reads)) <= goal and not done.is_set():

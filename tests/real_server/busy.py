@@ -36,6 +36,7 @@ def write(uri, name, prefix, done, finished):
                 store.deny(id, users="bob") if kind == "deny" else sync(allowed_groups="others")
             store.deny("shared", users=id)  # both writers change this one chunk
             done.value = turn + 1
+            finished.wait(turn / 10)  # or each read would take ever longer
 
 
 def read(uri, name, done, count):
