@@ -235,7 +235,7 @@ def langchain_milvus_on_a_server(work, uri):
 
             def bare(query, allowed=allowed, param=param):
                 vectors = [load.by_text[query].tolist()]
-                [hits] = store.client.search("peer", vectors, allowed, K, ["text"], param)
+                [hits] = store.client.search("peer", vectors, allowed, K, ["pk", "text"], param)
                 return [hit["pk"] for hit in hits]
 
             figures = load.measure(search, share, retriever.batch)
