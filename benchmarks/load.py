@@ -167,7 +167,7 @@ def browsing(bench: Bench):
         for size in (50, 500):
             subject = bench.subjects[size]
             doors = {d: partial(action, s.for_subject(subject)) for d, s in stores(ours).items()}
-            ratios = bench.ratios(doors, ours.doors(subject), 3)
+            ratios = bench.ratios(doors, {d: ours.doors(subject)[d] for d in doors}, 9)
             yield f"{what}, {size} groups", "a vector search", ratios
     ours.close()
 
@@ -213,7 +213,7 @@ def wear(bench: Bench):
         return in_a_new_process(_reopened, work.count, ours.uri)
 
     fresh = reopened(bench.new().filled())
-    wide = [{"allowed_groups": rng.sample(work.names, 21)} for _ in work.ids]
+    wide = [{**more, "allowed_groups": rng.sample(work.names, 21)} for more in work.extras]
     ratios = {d: s[1] / fresh[d][2] for d, s in reopened(bench.new().filled(wide)).items()}
     yield "The first search after opening, 21 names on each chunk", "a vector search", ratios
     ratios = {door: spent[1] / spent[2] for door, spent in fresh.items()}
