@@ -137,7 +137,7 @@ def test_an_upload_is_private_whatever_the_authorizer(open_store, authorizer):
     store = open_store(authorizer=authorizer)
     store.for_subject(BOB).add_texts(["pay slip"], ids=["slip"])
     assert ids(store.find("pay", subject=BOB, mode=ENGINE_MODES[-1])) == ["slip"]
-    assert store.find("pay", subject=ALICE, mode="hybrid") == []
+    assert store.find("pay", subject=ALICE, mode=ENGINE_MODES[-1]) == []
     assert store.get_permissions("slip") == {"slip": {"owner": "bob"}}
 
 
