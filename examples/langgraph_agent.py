@@ -9,7 +9,13 @@ from langgraph.prebuilt import ToolNode, tools_condition
 from langgraph.runtime import Runtime
 from stand_ins import QuotingChatModel, indexed_handbook
 
-from langchain_ntk import LocalEmbeddings, NTKVectorStore, create_retriever_tool, recheck_messages
+from langchain_ntk import (
+    CheckedSaver,
+    LocalEmbeddings,
+    NTKVectorStore,
+    create_retriever_tool,
+    recheck_messages,
+)
 from ntk_core import Subject
 
 
@@ -30,7 +36,8 @@ def build_agent(store: NTKVectorStore):
     graph = StateGraph(MessagesState, context_schema=Context)
     graph.add_node("model", answer).add_node("tools", ToolNode([tool]))
     graph.add_edge(START, "model").add_conditional_edges("model", tools_condition)
-    return graph.add_edge("tools", "model").compile(checkpointer=InMemorySaver())
+    threads = CheckedSaver(store, InMemorySaver())
+    return graph.add_edge("tools", "model").compile(checkpointer=threads)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Permission-aware retrieval on Milvus, for LangChain."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ntk_core.adapter import needs_extra
@@ -15,9 +16,11 @@ with needs_extra("langchain"):
 
 if TYPE_CHECKING:
     from langchain_ntk._middleware import RecheckHistory
+    from langchain_ntk._saver import CheckedSaver
 
 __all__ = [
     "CheckedDocStore",
+    "CheckedSaver",
     "LocalEmbeddings",
     "NTKRetriever",
     "NTKTranslator",
@@ -28,11 +31,12 @@ __all__ = [
     "recheck_messages",
 ]
 
+_FOR_AGENTS = {"CheckedSaver": "_saver", "RecheckHistory": "_middleware"}
+
 
 def __getattr__(name: str) -> Any:
-    """Only `RecheckHistory` needs the `langchain` package, so it is imported on demand."""
-    if name != "RecheckHistory":
+    """These need the `langchain` and `langgraph` packages, so they are imported on demand."""
+    if name not in _FOR_AGENTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with needs_extra("agents"):
-        from langchain_ntk._middleware import RecheckHistory
-    return RecheckHistory
+        return getattr(import_module(f"{__name__}.{_FOR_AGENTS[name]}"), name)

@@ -11,7 +11,9 @@ from langchain_core.messages import (
     ToolMessage,
     convert_to_messages,
 )
+from langchain_core.runnables import RunnableConfig
 
+from langchain_ntk._context import context_subject
 from ntk_core import HistoryError, Store, Subject
 from ntk_core.adapter import (
     Conversation,
@@ -20,10 +22,12 @@ from ntk_core.adapter import (
     Receipt,
     Role,
     arun,
+    checked_stores,
     is_many,
     required_subject,
     run,
     show,
+    subject_of,
     wrap_errors,
 )
 
@@ -68,11 +72,13 @@ async def arecheck_messages(
 
 
 def conversation_of(store: Any, subject: Any) -> Conversation:
-    return Conversation(listed(store), required_subject(subject))
+    return Conversation(checked_stores(store), required_subject(subject))
 
 
-def listed(stores: Any) -> list[Any]:
-    return list(stores) if isinstance(stores, list | tuple) else [stores]
+def conversation_in(config: RunnableConfig | None, stores: list[Store[Any, Any]]) -> Conversation:
+    """The subject comes from LangGraph's `context=`, from the config, or from a view."""
+    claims = context_subject(config), ((config or {}).get("configurable") or {}).get("subject")
+    return Conversation(stores, required_subject(*claims, *map(subject_of, stores)))
 
 
 def rechecked(conversation: Conversation, given: Iterable[Any]) -> Flow[list[BaseMessage]]:

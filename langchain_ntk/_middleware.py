@@ -1,4 +1,4 @@
-"""Middleware for `create_agent`. This is the one module that needs the `langchain` package."""
+"""Middleware for `create_agent`. It needs the `langchain` package."""
 
 import time
 from collections.abc import Awaitable, Callable, Sequence
@@ -15,17 +15,21 @@ from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.runnables import ensure_config
 from langgraph.types import Command
 
-from langchain_ntk._context import context_subject
-from langchain_ntk._messages import RECEIPT, Stores, as_checked, listed, rechecked, with_receipt
+from langchain_ntk._messages import (
+    RECEIPT,
+    Stores,
+    as_checked,
+    conversation_in,
+    rechecked,
+    with_receipt,
+)
 from ntk_core.adapter import (
     Conversation,
     Flow,
     Receipt,
     arun,
     checked_stores,
-    required_subject,
     run,
-    subject_of,
 )
 
 _SAME_MOMENT_SECONDS = 0.5
@@ -51,7 +55,7 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
 
     def __init__(self, *stores: Stores) -> None:
         super().__init__()
-        self._stores = checked_stores([one for given in stores for one in listed(given)])
+        self._stores = checked_stores(*stores)
         self._just_checked: dict[tuple[Any, ...], float] = {}
 
     # Other middleware, such as a summarizer, reads the thread before any model call is wrapped.
@@ -89,9 +93,7 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
         return _noted(result, conversation.receipt(witness.take(), is_whole=False))
 
     def _conversation(self) -> Conversation:
-        config = ensure_config()
-        claims = context_subject(config), config.get("configurable", {}).get("subject")
-        return Conversation(self._stores, required_subject(*claims, *map(subject_of, self._stores)))
+        return conversation_in(ensure_config(), self._stores)
 
     def _begin(self, messages: Sequence[BaseMessage]) -> Flow[dict[str, Any]]:
         conversation = self._conversation()

@@ -1,5 +1,6 @@
 """A chat memory that checks what it has kept before each use."""
 
+from itertools import dropwhile
 from typing import Any, NoReturn
 
 from llama_index.core.base.llms.types import ChatMessage, MessageRole, TextBlock, ToolCallBlock
@@ -69,7 +70,7 @@ class CheckedMemory(BaseMemory):
         memory: BaseMemory | None = None,
     ) -> None:
         super().__init__()
-        stores = checked_stores(store if isinstance(store, list | tuple) else [store])
+        stores = checked_stores(store)
         self._memory = ChatMemoryBuffer.from_defaults() if memory is None else memory
         if type(self._memory) not in (Memory, ChatMemoryBuffer) or getattr(
             memory, "memory_blocks", None
@@ -142,12 +143,12 @@ class CheckedMemory(BaseMemory):
 
     def set(self, messages: list[ChatMessage]) -> None:
         """Replace the messages. One with no record counts as drawing on all of the old ones."""
-        self.get_all()
+        _require_records(self.get_all(), messages)
         self._memory.set(self._to_keep(messages))
 
     async def aset(self, messages: list[ChatMessage]) -> None:
         """The async form of `set`."""
-        await self.aget_all()
+        _require_records(await self.aget_all(), messages)
         await self._memory.aset(self._to_keep(messages))
 
     def reset(self) -> None:
@@ -168,7 +169,7 @@ class CheckedMemory(BaseMemory):
 
     def _checked(self, messages: list[ChatMessage]) -> Flow[list[ChatMessage]]:
         before = list(map(_as_checked, messages))
-        if any(one.receipt is None and one.role != "user" for one in before):
+        if any(map(_is_unrecorded, before)):
             raise HistoryError(
                 "This conversation was kept without a CheckedMemory, so nothing records what it "
                 "quotes. Start a new one."
@@ -193,6 +194,20 @@ class CheckedMemory(BaseMemory):
         is_the_users = _ROLES.get(message.role) == "user"
         chunks = () if is_the_users else self._receipt.chunks | self._witness.heard()
         return _with_receipt(message, self._conversation.receipt(chunks))
+
+
+def _require_records(old: list[ChatMessage], new: list[ChatMessage]) -> None:
+    """With no old messages to draw on, these were kept elsewhere. A greeting quotes nothing."""
+    asked = dropwhile(lambda message: message.role != MessageRole.USER, new)
+    if not old and any(map(_is_unrecorded, map(_as_checked, asked))):
+        raise HistoryError(
+            "This chat_history was kept without a CheckedMemory, so nothing records what it "
+            "quotes. Keep the conversation in a Memory, and pass that to CheckedMemory."
+        )
+
+
+def _is_unrecorded(message: Message) -> bool:
+    return message.receipt is None and message.role != "user"
 
 
 def _as_checked(message: ChatMessage) -> Message:

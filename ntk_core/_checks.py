@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any, TypeVar
 from uuid import UUID
@@ -12,7 +12,6 @@ import numpy as np
 from ntk_core._errors import InputError, OptionError, choices, show
 from ntk_core._limits import at_most
 
-T = TypeVar("T")
 Name = TypeVar("Name", bound=str)
 
 
@@ -110,7 +109,3 @@ def chunk_id(value: object, error: type[InputError] = OptionError) -> str:
 def chunk_ids(values: Any) -> list[str]:
     """One id or many, in order, without repeats."""
     return list(dict.fromkeys(map(chunk_id, values if is_many(values) else [values])))
-
-
-def pages(items: Sequence[T], size: int) -> Iterator[list[T]]:
-    return (list(items[start : start + size]) for start in range(0, len(items), size))

@@ -25,6 +25,7 @@ from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.errors import ReplacedError
 from ntk_core._milvus.layout import Layout
+from ntk_core._milvus.lookup import changes_for_reading
 
 
 class Gate:
@@ -76,7 +77,7 @@ class Gate:
 
     def admit(self, collection: Collection, layout: Layout, rows: Sequence[Row]) -> Flow[list[Hit]]:
         """The rows that the reader may read, judged on what is stored and on fresh changes."""
-        changes = yield from collection.changes_for_reading(layout, rows)
+        changes = yield from changes_for_reading(collection, layout, rows)
         folders, is_first = collection.folders, collection not in self._has_judged
         self._has_judged.add(collection)
         if is_first and self._filtered_under.get(collection, folders) is not folders:

@@ -1,7 +1,7 @@
 """Which Milvus calls? The engine's dialect comes from the layout."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -9,10 +9,12 @@ from pymilvus import AnnSearchRequest, RRFRanker
 
 from ntk_core._data.chain import Chain, Merge, Stage
 from ntk_core._data.vectors import Vector
-from ntk_core._filters import ID, And, Branch, Filter, In, Leaf, Not, Range
+from ntk_core._filters import ID, Filter, In, Leaf, Range
 from ntk_core._milvus.chains import stage_to_milvus
+from ntk_core._milvus.collection import Collection
+from ntk_core._milvus.expression import Clause, render
 from ntk_core._milvus.keywords import Sparse
-from ntk_core._milvus.layout import Clause, Layout, ReadOptions
+from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.schema import STAMP_COLUMN
 
 Mode: TypeAlias = Literal["vector", "keyword"]
@@ -46,33 +48,33 @@ class Call:
     collection: str | None = None  # if it is not the one that is being read
 
 
-def search(layout: Layout, leg: Search, queries: list[Any], options: ReadOptions) -> Call | None:
-    if (filtered := _filter_arguments(layout, leg.filter)) is None:
+def search(collection: Collection, layout: Layout, leg: Search, queries: list[Any]) -> Call | None:
+    if (filtered := _filter_arguments(collection, layout, leg.filter)) is None:
         return None
     arguments = {
         "data": queries,
         "anns_field": _column_of(layout, leg),
-        "search_params": layout.search_params(leg.mode, leg.limit, options),
+        "search_params": layout.search_params(leg.mode, leg.limit, collection.options),
         "limit": leg.limit,
         "output_fields": [] if leg.ids_only else columns(layout, text=True, vectors=leg.vectors),
-        "consistency_level": options.consistency_level,
+        "consistency_level": collection.options.consistency_level,
     }
     return Call("search", {**arguments, **filtered, **_chain_argument(leg.chain)})
 
 
 def hybrid_search(
-    layout: Layout, hybrid: HybridSearch, queries: Sequence[Any], options: ReadOptions
+    collection: Collection, layout: Layout, hybrid: HybridSearch, queries: Sequence[Any]
 ) -> Call | None:
     requests = []
     for leg, text_or_vector in zip(hybrid.legs, queries, strict=True):
         # The filter goes on every leg: Milvus silently ignores one on the whole request.
-        if (filtered := _filter_arguments(layout, leg.filter)) is None:
+        if (filtered := _filter_arguments(collection, layout, leg.filter)) is None:
             return None
         requests.append(
             AnnSearchRequest(
                 [text_or_vector],
                 _column_of(layout, leg),
-                layout.search_params(leg.mode, leg.limit, options),
+                layout.search_params(leg.mode, leg.limit, collection.options),
                 leg.limit,
                 expr=filtered["filter"],
                 expr_params=filtered["filter_params"],
@@ -84,7 +86,7 @@ def hybrid_search(
         "reqs": requests,
         "limit": hybrid.limit,
         "output_fields": columns(layout, text=True, vectors=hybrid.legs[0].vectors),
-        "consistency_level": options.consistency_level,
+        "consistency_level": collection.options.consistency_level,
     }
     if isinstance(fusion, Merge):
         return Call("hybrid_search", {**arguments, "ranker": RRFRanker(fusion.k)})
@@ -92,17 +94,20 @@ def hybrid_search(
 
 
 def query(
+    collection: Collection,
     layout: Layout,
     filter: Filter,
     wanted: list[str],
-    options: ReadOptions,
     limit: int | None = None,
     snapshot: int | None = None,
+    *,
+    latest: bool = False,
 ) -> Call | None:
     """With a `snapshot` the rows come in order of id, as of that time. 0 stands for now."""
-    if (arguments := _filter_arguments(layout, filter)) is None:
+    if (arguments := _filter_arguments(collection, layout, filter)) is None:
         return None
-    arguments |= {"output_fields": wanted, "consistency_level": options.consistency_level}
+    level = "Strong" if latest else collection.options.consistency_level
+    arguments |= {"output_fields": wanted, "consistency_level": level}
     if limit is not None:
         arguments["limit"] = limit
     if snapshot is not None:
@@ -119,27 +124,9 @@ def columns(layout: Layout, *, text: bool, vectors: bool = False) -> list[str]:
     return [name for name, is_wanted in wanted.items() if is_wanted]
 
 
-def render(tree: Filter, clause: Callable[[Leaf], Clause]) -> Clause:
-    """The operators are in lower case, which every Milvus reads."""
-    if not isinstance(tree, Branch):
-        assert isinstance(tree, Leaf)
-        return clause(tree)
-    neutral = isinstance(tree, And)
-    parts = [part for one in tree.filters if (part := render(one, clause)) is not neutral]
-    texts = [part for part in parts if isinstance(part, str)]
-    joined: Clause
-    if len(texts) < len(parts) or not texts:
-        joined = bool(parts) != neutral
-    else:
-        joined = (
-            texts[0] if len(texts) == 1 else f"({(' and ' if neutral else ' or ').join(texts)})"
-        )
-    if isinstance(tree, Not):
-        return not joined if isinstance(joined, bool) else f"not ({joined})"
-    return joined
-
-
-def _filter_arguments(layout: Layout, filter: Filter) -> dict[str, Any] | None:
+def _filter_arguments(
+    collection: Collection, layout: Layout, filter: Filter
+) -> dict[str, Any] | None:
     params: dict[str, Any] = {}
     clauses: dict[Leaf, Clause] = {}  # a condition that appears twice sends its values once
 
@@ -151,7 +138,7 @@ def _filter_arguments(layout: Layout, filter: Filter) -> dict[str, Any] | None:
             )
         return clauses[leaf]
 
-    expression = render(layout.prepared(filter), clause)
+    expression = render(layout.prepared(collection.connection, filter), clause)
     if expression is False:
         return None
     return {"filter": "" if expression is True else expression, "filter_params": params}

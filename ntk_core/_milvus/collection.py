@@ -1,45 +1,34 @@
-"""One collection: opening it, keeping up with what others do to it, and the raw reads."""
+"""One collection: opening it, making it, and keeping up with what others do to it."""
 
 import itertools
 import os
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any
 from weakref import WeakValueDictionary
 
-import numpy as np
-
-from ntk_core._data.chain import RerankModel
 from ntk_core._data.changes import Changes
 from ntk_core._data.fields import Fields
 from ntk_core._data.folders import NO_FOLDERS, Folders
-from ntk_core._data.records import to_row
-from ntk_core._data.rows import CLOSED, Row
+from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Embedder
 from ntk_core._errors import ConfigMismatchError, NotFoundError
-from ntk_core._filters import ID, Filter, In
 from ntk_core._flow import Flow, wait
-from ntk_core._milvus import calls
-from ntk_core._milvus.calls import Call, HybridSearch, Query, Search
 from ntk_core._milvus.companion import Companion
-from ntk_core._milvus.companion_rows import create_companion, read_answer, waiting_for
+from ntk_core._milvus.companion_rows import create_companion, waiting_for
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import (
     NotAllowedError,
     RefusedError,
     ReplacedError,
-    TooLargeError,
-    TooManyQueriesError,
 )
 from ntk_core._milvus.layout import Layout, ReadOptions
 from ntk_core._milvus.lite import swap
 from ntk_core._milvus.lite.layout import LiteLayout
 from ntk_core._milvus.lite.lease import lease
-from ntk_core._milvus.schema import STAMP_COLUMN, Blueprint, Description, checked_name
+from ntk_core._milvus.schema import Blueprint, Description, checked_name
 from ntk_core._milvus.server.layout import ServerLayout
 from ntk_core._milvus.server_options import ServerOptions
 from ntk_core._milvus.settings import COMPANION, DEFAULT_ANALYZER, Settings
@@ -47,8 +36,6 @@ from ntk_core._milvus.turns import Turns, WriteKind, WriteLock
 
 UNFINISHED = "unfinished:"
 NO_CHANGES = Changes()
-_IDS_PER_CALL = 1000
-_SECONDS_TO_NOTICE_FOLDERS = 2
 
 
 class _Shared:
@@ -201,7 +188,12 @@ class Collection:
             raise NotFoundError(f"There is no collection {self.name!r}; call create_collection.")
         return layout
 
-    def require_current_layout(self, what: str) -> None:
+    def require_current(self, layout: Layout) -> None:
+        if self.layout is not layout:
+            raise ReplacedError(f"Collection {self.name!r} was replaced during this call.")
+        self.settings()
+
+    def require_layout_2(self, what: str) -> None:
         if self.layout is not None and self.layout.version == 1:
             raise ConfigMismatchError(
                 f"Collection {self.name!r} is in an older format (layout 1), which does not "
@@ -251,6 +243,10 @@ class Collection:
     def has_one_writer(self) -> bool:
         """Whether `exclusive_access` keeps out other processes. On a server it cannot."""
         return self.connection.is_lite
+
+    @property
+    def is_written_by_this_thread(self) -> bool:
+        return self._shared.writer == threading.get_ident()
 
     @property
     def has_had_guests(self) -> bool:
@@ -377,220 +373,9 @@ class Collection:
         self._shared.waiting = None
         self.reopen()
 
-    # Reading rows
-
-    def search(self, layout: Layout, search: Search, query: Query) -> Flow[list[Row]]:
-        """Equal searches that run `together` go to Milvus as one call."""
-
-        def distinct(queries: list[Query]) -> dict[int, Query]:
-            return {id(one): one for one in queries}
-
-        def call(queries: list[Query]) -> Call | None:
-            return calls.search(layout, search, list(distinct(queries).values()), self.options)
-
-        def read(queries: list[Query], answer: Any) -> list[list[Row]]:
-            hits = dict(zip(distinct(queries), answer or (), strict=False))
-            return [_found(layout, hits.get(id(one), ())) for one in queries]
-
-        # A server's rerank provider takes one text for each query, and the chain has just one.
-        is_alone = any(isinstance(e, RerankModel) for s in search.chain for e in s.expressions())
-        try:
-            pool = None if is_alone else (id(self), search)
-            [rows] = yield from self._awaited(layout, call, read, [query], pool=pool)
-        except TooManyQueriesError:
-            [rows] = yield from self._awaited(layout, call, read, [query])
-        return rows  # type: ignore[no-any-return]
-
-    def hybrid_search(
-        self, layout: Layout, search: HybridSearch, queries: Sequence[Query]
-    ) -> Flow[list[Row]]:
-        def call(_: None) -> Call | None:
-            return calls.hybrid_search(layout, search, queries, self.options)
-
-        return self._awaited(layout, call, lambda _, answer: _found(layout, (answer or [()])[0]))
-
-    def get(
-        self, layout: Layout, ids: Sequence[str], *, vectors: bool = False, latest: bool = False
-    ) -> list[Row]:
-        """In the order of `ids`. With `latest`, read at Strong whatever the user chose."""
-        found: dict[str, Row] = {}
-        columns = calls.columns(layout, text=True, vectors=vectors)
-        start, size = 0, _IDS_PER_CALL
-        while start < len(ids):
-            try:
-                rows = self.query(layout, In(ID, ids[start : start + size]), columns, latest=latest)
-            except TooLargeError:
-                if (size := size // 4) == 0:
-                    raise
-                continue
-            found.update((row.id, row) for row in rows)
-            start += size
-        return [found[id] for id in ids if id in found]
-
-    def page(
-        self,
-        layout: Layout,
-        filter: Filter,
-        columns: list[str],
-        limit: int,
-        snapshot: int,
-        *,
-        latest: bool,
-    ) -> tuple[list[Row], int]:
-        """The first rows in order of id, and the snapshot that the next page should be read in."""
-        is_strong = latest or self.options.consistency_level == "Strong"
-        if is_strong and not (layout.is_strong or snapshot):
-            # A page is read at the collection's own level, whatever is asked. This waits for
-            # the server to catch up.
-            self.get(layout, [" "], latest=True)
-        answer = self._send(
-            layout,
-            lambda: calls.query(layout, filter, columns, self.options, limit, snapshot),
-            True,
-        )
-        taken_at = getattr(answer, "extra", {}).get("iterator_session_ts", 0)
-        return _listed(layout, answer), snapshot or taken_at
-
-    def count(self, layout: Layout, filter: Filter) -> int:
-        answer = self._send(
-            layout, lambda: calls.query(layout, filter, ["count(*)"], self.options), True
-        )
-        return int(answer[0]["count(*)"]) if answer else 0
-
-    def has_more_than(self, layout: Layout, filter: Filter, count: int) -> Flow[bool]:
-        def call(_: list[None]) -> Call | None:
-            return calls.query(layout, filter, [layout.names.id], self.options, count + 1)
-
-        def read(askers: list[None], answer: Any) -> list[bool]:
-            return [len(answer or ()) > count] * len(askers)
-
-        pool = (id(self), filter, count)
-        [has_more] = yield from self._awaited(layout, call, read, [None], pool=pool)
-        return has_more  # type: ignore[no-any-return]
-
-    def query(
-        self,
-        layout: Layout,
-        filter: Filter,
-        columns: list[str],
-        *,
-        latest: bool,
-        limit: int | None = None,
-        scans: bool = False,
-    ) -> list[Row]:
-        """In no particular order."""
-        options = replace(self.options, consistency_level="Strong") if latest else self.options
-        answer = self._send(
-            layout, lambda: calls.query(layout, filter, columns, options, limit), scans
-        )
-        return _listed(layout, answer)
-
-    # Reading changes by hand
-
-    def changes_for_reading(self, layout: Layout, rows: Sequence[Row]) -> Flow[Changes]:
-        """The changes on rows that have just been read, as they stand now.
-
-        This also proves that `layout` and the authorizer are still the collection's. It costs
-        one call, and under embedded Lite none.
-        """
-        is_embedded, companion = self.connection.is_embedded, self.companion
-        is_from_elsewhere = any(row.home != layout.home for row in rows)
-        if is_from_elsewhere or not (is_embedded or (rows and companion)):
-            yield from wait(self._reopen_for_all, [None], pool=(id(self), "reopen"))
-        self._require_current(layout)
-        if (companion := self.companion) is None:
-            return NO_CHANGES
-        if is_embedded:
-            if (changes := companion.in_memory) is not None:
-                return changes
-            return (yield from wait(companion.everything, self.connection))
-        # Nothing may have been found for want of a folder that another process has just made.
-        has_just_looked = time.monotonic() < companion.looked_up_at + _SECONDS_TO_NOTICE_FOLDERS
-        if not rows and not companion.folders.by_tenant and has_just_looked:
-            return NO_CHANGES
-        companion.looked_up_at = time.monotonic()
-
-        def call(pages: list[Sequence[Row]]) -> Call:
-            arguments = companion.lookup([row for page in pages for row in page])
-            arguments["consistency_level"] = self.options.consistency_level
-            return Call("query", arguments, companion.name)
-
-        [(changes, generation, revision)] = yield from self._awaited(
-            layout,
-            call,
-            lambda pages, answer: [read_answer(answer)] * len(pages),
-            [rows],
-            pool=(id(self), "changes"),
-        )
-        if generation not in (None, layout.settings.generation):
-            yield from wait(self.reopen)
-            self._require_current(layout)
-        if revision != companion.folders.revision:
-            yield from wait(companion.latest_folders, self.connection)
-        return changes  # type: ignore[no-any-return]
-
     def changes_for_writing(self, rows: Sequence[Row]) -> Changes:
         companion = self.companion
         return companion.for_writing(self.connection, rows) if companion and rows else Changes()
-
-    def _reopen_for_all(self, waiting: list[None]) -> list[None]:
-        self.reopen()
-        return waiting
-
-    def _require_current(self, layout: Layout) -> None:
-        if self.layout is not layout:
-            raise ReplacedError(f"Collection {self.name!r} was replaced during this call.")
-        self.settings()
-
-    # Sending
-
-    def _awaited(
-        self,
-        layout: Layout,
-        call: Callable[[Any], Call | None],
-        read: Callable[[Any, Any], Any],
-        given: Any = None,
-        *,
-        pool: Any = None,
-    ) -> Flow[Any]:
-        def blocking(given: Any) -> Any:
-            return read(given, self._send(layout, lambda: call(given), True))
-
-        async def native(given: Any) -> Any:
-            built = call(given)
-            answer = built and await self.connection.acall(
-                built.method, built.collection or self.name, **built.arguments
-            )
-            return read(given, answer)
-
-        if not (layout.abilities.remote and self.connection.has_async):
-            return (yield from wait(blocking, given, pool=pool))
-        try:
-            return (yield from wait(blocking, given, native=native, pool=pool))
-        except RefusedError:
-            yield from wait(self._explain_refusal, layout)
-            raise
-
-    def _send(self, layout: Layout, call: Callable[[], Call | None], scans: bool) -> Any:
-        connection = self.connection
-        connection.check_usable()
-        may_flush = connection.is_embedded or self._shared.writer == threading.get_ident()
-        try:
-            with layout.reading(connection, scans=scans, may_flush=may_flush):
-                built = call()
-                return built and connection.call(
-                    built.method, built.collection or self.name, **built.arguments
-                )
-        except RefusedError:
-            self._explain_refusal(layout)
-            raise
-
-    def _explain_refusal(self, layout: Layout) -> None:
-        """Raise a better error if the collection or its companion has been dropped."""
-        self.reopen()
-        self._require_current(layout)
-        if self.companion is not None:
-            self.companion.require(self.connection)
 
 
 def engine_of(connection: Connection) -> type[Layout]:
@@ -603,23 +388,3 @@ def check_dimensions(layout: Layout, dim: int) -> None:
             f"Collection {layout.name!r} holds vectors of {layout.dim} dimensions, and this "
             f"one has {dim}. Use the embedding model that it was written with."
         )
-
-
-def _found(layout: Layout, hits: Iterable[Any]) -> list[Row]:
-    id = layout.names.id
-    return [_row(layout, hit[id], hit["entity"], hit["distance"]) for hit in hits]
-
-
-def _listed(layout: Layout, rows: Iterable[Any] | None) -> list[Row]:
-    return [_row(layout, row[layout.names.id], row, 1.0) for row in rows or ()]
-
-
-def _row(layout: Layout, id: str, columns: Any, score: float) -> Row:
-    names = layout.names
-    vector = columns.get(names.vector)
-    vector = None if vector is None else np.asarray(vector, dtype=np.float32)
-    row = to_row(id, columns.get(names.content, ""), score, columns.get(names.metadata), vector)
-    if row.stamp and row.stamp != columns.get(STAMP_COLUMN, row.stamp):
-        # An update of metadata raced with a rewrite, and may have put old permissions back.
-        return replace(row, origin=row.origin._replace(interim=CLOSED))
-    return row

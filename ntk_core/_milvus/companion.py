@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ntk_core._checks import pages
 from ntk_core._data.changes import Change, Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folder, Folders
 from ntk_core._data.rows import Row, digest
@@ -24,6 +23,7 @@ from ntk_core._milvus.companion_rows import (
 )
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import RefusedError
+from ntk_core._pages import pages
 
 Literal = Callable[[Any, dict[str, Any]], str]
 

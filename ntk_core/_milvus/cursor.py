@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ntk_core._data.rows import Row
 from ntk_core._filters import EVERYTHING, ID, And, Filter
-from ntk_core._milvus import calls
+from ntk_core._milvus import calls, fetch
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.errors import TooLargeError
 from ntk_core._milvus.layout import Layout
@@ -55,12 +55,12 @@ class Cursor:
         collection, layout, latest = self._collection, self._layout, self._latest
         if self._after == EVERYTHING and not layout.abilities.exhaustive:
             # A server makes an iterator's page wait for its next tick. Most answers need none.
-            page = collection.query(layout, filter, columns, latest=latest, limit=limit)
+            page = fetch.query(collection, layout, filter, columns, latest=latest, limit=limit)
             if len(page) < limit:
                 self.finished = True
                 return sorted(page, key=lambda row: row.id)
-        page, self._snapshot = collection.page(
-            layout, filter, columns, limit, self._snapshot, latest=latest
+        page, self._snapshot = fetch.page(
+            collection, layout, filter, columns, limit, self._snapshot, latest=latest
         )
         self.finished = len(page) < (limit if layout.abilities.exhaustive else 1)
         if page:

@@ -14,13 +14,11 @@ from ntk_core._data.records import Capacity, Record
 from ntk_core._errors import OptionError
 from ntk_core._filters import ID, Contains, Filter, In, Range
 from ntk_core._milvus.connection import Connection
+from ntk_core._milvus.expression import Clause
 from ntk_core._milvus.keywords import Keywords
 from ntk_core._milvus.schema import WORDS_COLUMN, Blueprint, Description, Names
 from ntk_core._milvus.settings import COPY, IDENTITY, MAX_TERMS, Settings, analyzer_name
 from ntk_core._milvus.turns import Turns
-
-Clause: TypeAlias = str | bool
-"""Part of an expression, or its value where that is known without asking Milvus."""
 
 Consistency: TypeAlias = Literal["Strong", "Session", "Bounded", "Eventually"]
 MetadataLeaf: TypeAlias = In | Range | Contains
@@ -131,7 +129,7 @@ class Layout(ABC):
     def probe(self, connection: Connection) -> None:  # noqa: B027
         """Find out the engine's `abilities`."""
 
-    def prepared(self, filter: Filter) -> Filter:
+    def prepared(self, connection: Connection, filter: Filter) -> Filter:
         """An equal filter that the engine evaluates sooner."""
         return filter
 

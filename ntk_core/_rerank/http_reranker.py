@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ntk_core._checks import one_of, whole_number
 from ntk_core._errors import ModelError, OptionError
 from ntk_core._http import JSONService
+from ntk_core._pages import pages
 
 
 class HTTPReranker:
@@ -46,8 +47,8 @@ class HTTPReranker:
 
     def __call__(self, query: str, texts: Sequence[str]) -> list[float]:
         scores = []
-        for start in range(0, len(texts), self._batch_size):
-            scores += self._score(query, list(texts[start : start + self._batch_size]))
+        for page in pages(texts, self._batch_size):
+            scores += self._score(query, page)
         return scores
 
     def __repr__(self) -> str:

@@ -91,7 +91,7 @@ class Conversation:
     """One subject's standing towards conversations that draw on these stores."""
 
     def __init__(self, stores: Sequence[Store[Any, Any]], subject: Subject) -> None:
-        self._views = [store.for_subject(subject) for store in checked_stores(stores)]
+        self._views = [store.for_subject(subject) for store in stores]
         self.subject, self._owner = subject, _owner(subject, stores)
 
     def witness(self) -> Witness:
@@ -149,7 +149,9 @@ class Conversation:
         return readable
 
 
-def checked_stores(stores: Sequence[Any]) -> Sequence[Store[Any, Any]]:
+def checked_stores(*given: Any) -> list[Store[Any, Any]]:
+    """Each argument is a store, or a list of them."""
+    stores = [one for each in given for one in (each if isinstance(each, list | tuple) else [each])]
     if not stores or not all(isinstance(store, Store) for store in stores):
         raise OptionError("Name the store, or the stores, that the conversation retrieves from.")
     return stores

@@ -22,6 +22,8 @@ from ntk_core._data.rows import Row, source_name
 from ntk_core._errors import AuthorizerError, InputError, NotFoundError, NTKError, OptionError, show
 from ntk_core._filters import And, Filter
 from ntk_core._flow import Flow, together, unwrap, wait
+from ntk_core._milvus import fetch
+from ntk_core._milvus.lookup import changes_for_reading
 from ntk_core._query.answer import again_if_replaced, answer
 from ntk_core._query.bind.filter import bind_filter
 from ntk_core._query.display.sources import SourceList
@@ -220,8 +222,8 @@ def _for_an_administrator(setup: Setup, ids: Iterable[str]) -> Flow[tuple[list[R
             layout := (yield from Gate(setup.policy, Unrestricted.READER).open(collection))
         ) is None:
             return [], Changes()
-        rows = yield from wait(collection.get, layout, list(ids))
-        return rows, (yield from collection.changes_for_reading(layout, rows))
+        rows = yield from wait(fetch.get, collection, layout, list(ids))
+        return rows, (yield from changes_for_reading(collection, layout, rows))
 
     rows, changes = yield from again_if_replaced(read)
     clock.lap("read")

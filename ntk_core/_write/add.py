@@ -14,6 +14,7 @@ from ntk_core._errors import ChunkError, ForbiddenError, show
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow, together, unwrap, wait
 from ntk_core._milvus.turns import WriteKind
+from ntk_core._pages import pages
 from ntk_core._progress import progress
 from ntk_core._write.delete import refuse_deleting_nothing, remove
 from ntk_core._write.ingest import BATCH, Checked, Ingest
@@ -56,8 +57,7 @@ def add(writer: Writer, chunks: Iterable[Chunk]) -> Flow[list[str]]:
 def _batches(ingest: Ingest, chunks: Iterable[Chunk]) -> Iterator[list[Checked]]:
     """A list is checked whole before any of it is embedded. An iterator streams."""
     if isinstance(chunks, Sized):
-        checked = ingest.check(chunks)
-        yield from (checked[start : start + BATCH] for start in range(0, len(checked), BATCH))
+        yield from pages(ingest.check(chunks), BATCH)
         return
     if not is_many(chunks):
         raise ChunkError(f"Expected a list of chunks; got {show(chunks)}.")

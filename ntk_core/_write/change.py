@@ -41,9 +41,9 @@ def change(
     def step(journal: Journal) -> int:
         layout = collection.current()
         if command.verb != "set":  # layout 1 has nowhere to remember one
-            collection.require_current_layout(method)
+            collection.require_layout_2(method)
         if not command.permissions.keys().isdisjoint(FOLDER_KEYS):
-            collection.require_current_layout("folders and expiry")
+            collection.require_layout_2("folders and expiry")
         with open_to_guests():
             rows = selected(collection, layout, ids, where) if layout else []
             rows = [row for row in rows if row.owner is None or ids is not None]
@@ -54,7 +54,7 @@ def change(
         now, changes = time.time_ns() // 1000, collection.changes_for_writing(whole)
         changes = changes if is_brief else Changes(changes)  # guests will edit the original
         with open_to_guests():
-            if where != EVERYTHING:
+            if where != EVERYTHING and not (is_brief and collection.has_one_writer):
                 rows = [row for row in rows if passes(where, metadata_in_force(row, changes), row)]
             if not missing_ok:
                 require_all(ids, rows)

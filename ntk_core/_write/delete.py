@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ntk_core._access.follow import Write
 from ntk_core._access.gate import Gate
 from ntk_core._data.chunks import Hit
-from ntk_core._data.rows import Row
-from ntk_core._errors import ForbiddenError, show
+from ntk_core._data.rows import Row, source_digest
+from ntk_core._errors import ForbiddenError, OptionError, show
 from ntk_core._filters import EVERYTHING, Filter
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.layout import Layout
@@ -18,6 +18,8 @@ from ntk_core._write.journal import Journal
 from ntk_core._write.select import distinct, documents, selected
 from ntk_core._write.writer import Writer, in_one_step
 
+_IDS_TO_LOOK_AT = 16
+
 
 def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
     """For a subject, only their uploads."""
@@ -26,6 +28,7 @@ def delete(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:
     def step(journal: Journal) -> None:
         if (layout := collection.current()) is None:
             return
+        _refuse_file_names(writer, layout, ids or [])
         needs_rows = writer.owner or collection.companion or journal.ledger.is_kept
         if ids is not None and filter == EVERYTHING and not needs_rows:
             journal.erase(layout, ids)
@@ -45,6 +48,18 @@ def remove(writer: Writer, journal: Journal, layout: Layout, rows: Sequence[Row]
         before = distinct(rows, documents(collection, layout, whole))
         changes = collection.changes_for_writing(before)
     commit(journal, layout, Step(Write(before, whole, removed=rows), changes), writer.policy)
+
+
+def _refuse_file_names(writer: Writer, layout: Layout, ids: list[str]) -> None:
+    """An unknown id is no error. But whoever gives a document's name thinks that it is now gone."""
+    like_paths = [id for id in ids[:_IDS_TO_LOOK_AT] if "." in id or "/" in id]
+    names = {source_digest(id, writer.owner): id for id in like_paths}
+    for source in {row.origin.source for row in documents(writer.collection, layout, names)}:
+        if not selected(writer.collection, layout, [name := names[source]], EVERYTHING):
+            raise OptionError(
+                f"{show(name)} is a document's source, and ids name chunks. To delete the "
+                f"document, call replace_source({show(name)}, [])."
+            )
 
 
 def refuse_deleting_nothing(writer: Writer, ids: list[str] | None, filter: Filter) -> Flow[None]:

@@ -121,7 +121,7 @@ def delete_folder(writer: Writer, given: Any, tenants: Mapping[str, Any]) -> Flo
 
 
 def _latest(collection: Collection) -> Folders:
-    collection.require_current_layout("folders")
+    collection.require_layout_2("folders")
     return collection.latest_folders()
 
 

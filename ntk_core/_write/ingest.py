@@ -25,9 +25,11 @@ from ntk_core._errors import (
     show,
 )
 from ntk_core._flow import Flow
+from ntk_core._milvus import fetch
 from ntk_core._milvus.collection import check_dimensions
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.settings import LAYOUT_VERSION, Settings
+from ntk_core._pages import pages
 from ntk_core._write import older_copies, select
 from ntk_core._write.commit import Step, commit
 from ntk_core._write.drafts import Draft, listed, naming_the_chunk, to_draft
@@ -109,8 +111,7 @@ class Ingest:
         strings = [(one, text) for one, text in wanted.items() if one not in known]
         if (embedder := self._writer.embedder) and wanted:
             self._model = self._collection.check_model(embedder)
-        for start in range(0, len(strings), BATCH):
-            batch = dict(strings[start : start + BATCH])
+        for batch in map(dict, pages(strings, BATCH)):
             texts = [text for text in batch.values() if isinstance(text, str)]
             if embedder is None or len(texts) < len(batch):
                 raise ChunkError("Another writer took away a vector that was needed. Try again.")
@@ -228,7 +229,7 @@ class Ingest:
             or self._has_dependents
             or self._writer.audit.hook
         ):
-            rows += collection.get(layout, [row.id for row in new], latest=True)
+            rows += fetch.get(collection, layout, [row.id for row in new], latest=True)
         rows = select.distinct(replaced, rows)
         changes = collection.changes_for_writing([*new, *rows])
 
@@ -289,7 +290,7 @@ class Ingest:
             record = known.get(row.id)
             if record is None or record.row != row:
                 if not row.metadata.keys().isdisjoint(FOLDER_KEYS):
-                    self._collection.require_current_layout("folders and expiry")
+                    self._collection.require_layout_2("folders and expiry")
                 with naming_the_chunk(row.id, row.metadata):
                     record = to_record(row, layout=layout.version if layout else LAYOUT_VERSION)
                     check_size(record, capacity)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from secrets import randbelow
 from typing import Any, Literal, TypeAlias
 
-from ntk_core._checks import pages
 from ntk_core._data.changes import Edits
 from ntk_core._data.metadata import HOME, STAMP, lookup
 from ntk_core._data.records import Record, joined_json
@@ -14,6 +13,7 @@ from ntk_core._errors import MilvusError, NTKError
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.schema import EXPIRY_COLUMN, STAMP_COLUMN, WORDS_COLUMN
+from ntk_core._pages import pages
 from ntk_core._write.ledger import Ledger
 
 Rows: TypeAlias = list[dict[str, Any]]

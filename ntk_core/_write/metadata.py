@@ -20,6 +20,7 @@ from ntk_core._errors import (
 )
 from ntk_core._filters import Filter
 from ntk_core._flow import Flow
+from ntk_core._milvus import fetch
 from ntk_core._write.drafts import naming_the_chunk
 from ntk_core._write.journal import Journal
 from ntk_core._write.nodes import SOURCE_KEY
@@ -67,7 +68,7 @@ def update_metadata(
         journal.done = [record.row.id for record in records]
         if not collection.has_one_writer:
             reindex(journal, layout, records, are_sent=True)
-            _require_no_rewrite(rows, collection.get(layout, journal.done, latest=True))
+            _require_no_rewrite(rows, fetch.get(collection, layout, journal.done, latest=True))
         return len(records)
 
     return in_one_step(writer, step, "update_metadata")

@@ -7,12 +7,12 @@ from uuid import uuid4
 
 import numpy as np
 
-from ntk_core._checks import pages
 from ntk_core._data.changes import Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.records import Record
 from ntk_core._errors import MilvusError
 from ntk_core._filters import EVERYTHING
+from ntk_core._milvus import fetch
 from ntk_core._milvus.collection import NO_CHANGES, Collection
 from ntk_core._milvus.companion_rows import create_companion, waiting_for
 from ntk_core._milvus.cursor import Cursor
@@ -20,6 +20,7 @@ from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.lite import swap
 from ntk_core._milvus.schema import Blueprint
 from ntk_core._milvus.settings import BUILD, COMPANION, COPY, DEFAULT_ANALYZER, IDENTITY, Settings
+from ntk_core._pages import pages
 from ntk_core._progress import progress
 from ntk_core._write.journal import Journal
 from ntk_core._write.reindex import record_under
@@ -60,7 +61,9 @@ class Contents:
 
     def batches_of(self, ids: list[str], *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
         for page in pages(ids, ROWS):
-            rows = self._collection.get(self._layout, page, vectors=keeps_vectors, latest=True)
+            rows = fetch.get(
+                self._collection, self._layout, page, vectors=keeps_vectors, latest=True
+            )
             rows = list(map(self._upgrade.row, rows)) if self._upgrade else rows
             if not keeps_vectors:  # the new ones are of the text alone
                 rows = [replace(row, origin=row.origin._replace(embedded="")) for row in rows]

@@ -12,9 +12,11 @@ from ntk_core._data.rows import digest
 from ntk_core._data.vectors import Embedder, unit
 from ntk_core._filters import EVERYTHING
 from ntk_core._flow import run
+from ntk_core._milvus import fetch
 from ntk_core._milvus.collection import Collection, check_dimensions
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.schema import Blueprint
+from ntk_core._pages import pages
 from ntk_core._write.ingest import BATCH
 from ntk_core._write.journal import Journal
 
@@ -45,8 +47,7 @@ class Reembedding:
 
     def batches(self, batches: Iterable[list[Record]]) -> Iterator[list[Record]]:
         for records in batches:
-            for start in range(0, len(records), BATCH):
-                yield self._embedded(records[start : start + BATCH])
+            yield from map(self._embedded, pages(records, BATCH))
 
     def remove_leftovers(self) -> None:
         """What an earlier attempt wrote, and the source no longer has."""
@@ -64,7 +65,7 @@ class Reembedding:
     def _embedded(self, records: list[Record]) -> list[Record]:
         layout, rows = self._into.layout, [record.row for record in records]
         assert layout is not None
-        earlier = self._into.get(layout, [row.id for row in rows], vectors=True, latest=True)
+        earlier = fetch.get(self._into, layout, [row.id for row in rows], vectors=True, latest=True)
         vectors = {row.text: row.vector for row in earlier}
         if texts := list({row.text: None for row in rows if row.text not in vectors}):
             made = run(self._embedder.embed_texts(texts))

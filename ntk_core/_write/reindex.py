@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ntk_core._access.in_force import in_force
-from ntk_core._checks import pages
 from ntk_core._data.changes import Changes
 from ntk_core._data.records import Record, to_record
 from ntk_core._data.rows import Row
+from ntk_core._milvus import fetch
 from ntk_core._milvus.errors import RefusedError
 from ntk_core._milvus.layout import Layout
+from ntk_core._pages import pages
 from ntk_core._write.journal import Journal, Part
 
 ATTEMPTS = 8  # on a server, for as long as other processes keep changing the same rows
@@ -33,7 +34,7 @@ def reindex(
                 break
             # Every writer looks again after writing, so the last of them sees what all have done.
             sent = {record.row.id: (record.terms, record.expiry) for record in page}
-            rows = collection.get(layout, list(sent), latest=True)
+            rows = fetch.get(collection, layout, list(sent), latest=True)
             changes = collection.changes_for_writing(rows)
             fresh = (record_under(changes, row, layout.version) for row in rows)
             if not (page := [one for one in fresh if (one.terms, one.expiry) != sent[one.row.id]]):
@@ -50,7 +51,7 @@ def update_surviving(
             break
         except RefusedError:
             ids = [record.row.id for record in records]
-            left = {row.id for row in journal.collection.get(layout, ids, latest=True)}
+            left = {row.id for row in fetch.get(journal.collection, layout, ids, latest=True)}
             if len(left) == len(ids):
                 raise
             records, journal.in_doubt = [one for one in records if one.row.id in left], []

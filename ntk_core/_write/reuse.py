@@ -7,9 +7,11 @@ from ntk_core._data.records import EMBEDDED, TEXT
 from ntk_core._data.rows import Row
 from ntk_core._data.vectors import Vector
 from ntk_core._filters import In, Or
+from ntk_core._milvus import fetch
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.layout import Layout
+from ntk_core._pages import pages
 
 _AT_ONCE = 256
 
@@ -25,17 +27,16 @@ def stored_vectors(collection: Collection, digests: Many[str]) -> Iterator[tuple
     wanted = set(digests)
     ids = layout.known_lenders(collection.connection, wanted) if wanted else []
     ids = list(_lenders(collection, layout, wanted).values()) if ids is None else ids
-    for start in range(0, len(ids), _AT_ONCE):
-        for row in collection.get(layout, ids[start : start + _AT_ONCE], vectors=True, latest=True):
+    for some in pages(ids, _AT_ONCE):
+        for row in fetch.get(collection, layout, some, vectors=True, latest=True):
             if _lends(row, wanted) and row.vector is not None:
                 wanted.remove(row.origin.embedded_digest)
                 yield row.origin.embedded_digest, row.vector
 
 
 def _lenders(collection: Collection, layout: Layout, wanted: set[str]) -> dict[str, str]:
-    ordered, found = sorted(wanted), dict[str, str]()
-    for start in range(0, len(ordered), _AT_ONCE):
-        some = ordered[start : start + _AT_ONCE]
+    found: dict[str, str] = {}
+    for some in pages(sorted(wanted), _AT_ONCE):
         cursor = Cursor(collection, layout, Or(In(TEXT, some), In(EMBEDDED, some)), latest=True)
         for page in cursor.pages(text=False):
             found |= {row.origin.embedded_digest: row.id for row in page if _lends(row, wanted)}

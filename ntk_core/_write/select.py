@@ -27,12 +27,13 @@ from ntk_core._filters import (
     passes,
     reads_text,
 )
-from ntk_core._milvus import calls
+from ntk_core._milvus import calls, fetch
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.errors import TooLargeError
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.narrowing import narrow
+from ntk_core._pages import pages
 
 _VALUES_PER_QUERY = 256
 
@@ -53,7 +54,7 @@ def selected(
     def rows_in(part: Filter) -> Iterable[list[Row]]:
         known = layout.known_matches(collection.connection, narrow(part, layout).filter)
         if known is not None:
-            return [collection.get(layout, known, latest=True)]
+            return [fetch.get(collection, layout, known, latest=True)]
         return Cursor(collection, layout, And(within, part), latest=True).pages(text=text)
 
     def as_shown(pages: Iterable[list[Row]]) -> Iterator[tuple[Row, dict[str, Any]]]:
@@ -62,7 +63,7 @@ def selected(
             own = (row for row in page if owner in (None, row.owner))
             yield from ((row, metadata_in_force(row, changes)) for row in own)
 
-    pages = rows_in(filter) if ids is None else [collection.get(layout, ids, latest=True)]
+    pages = rows_in(filter) if ids is None else [fetch.get(collection, layout, ids, latest=True)]
     if filter == EVERYTHING:
         return [row for page in pages for row in page if owner in (None, row.owner)]
     found = [(row, shown) for row, shown in as_shown(pages) if passes(filter, shown, row)]
@@ -86,18 +87,18 @@ def documents(
         return []
     ids = layout.known_ids(collection.connection, sources, texts)
     if ids is not None:
-        return collection.get(layout, ids, latest=True)
+        return fetch.get(collection, layout, ids, latest=True)
     is_short = texts is not None and len(texts) <= _VALUES_PER_QUERY
     with_text = In(TEXT, texts) if is_short else EVERYTHING
-    ordered, columns, rows = sorted(sources), calls.columns(layout, text=True), []
+    columns, rows = calls.columns(layout, text=True), []
     scans = not collection.connection.is_embedded  # there, a flush for this would cost more
-    for start in range(0, len(ordered), _VALUES_PER_QUERY):
-        filter = And(In(SOURCE, ordered[start : start + _VALUES_PER_QUERY]), with_text)
+    for some in pages(sorted(sources), _VALUES_PER_QUERY):
+        filter = And(In(SOURCE, some), with_text)
         try:
-            rows += collection.query(layout, filter, columns, latest=True, scans=scans)
+            rows += fetch.query(collection, layout, filter, columns, latest=True, scans=scans)
         except TooLargeError:
-            pages = Cursor(collection, layout, filter, latest=True).pages(text=True)
-            rows += [row for page in pages for row in page]
+            for page in Cursor(collection, layout, filter, latest=True).pages(text=True):
+                rows += page
     return [
         row
         for row in rows
@@ -112,7 +113,7 @@ def places(collection: Collection, layout: Layout, new: Sequence[Row]) -> dict[s
     found = layout.known_places(collection.connection, {row.origin.source for row in new})
     if found is None:
         found = {}
-        for row in collection.get(layout, [row.id for row in new], latest=True):
+        for row in fetch.get(collection, layout, [row.id for row in new], latest=True):
             found.setdefault(row.origin.source, {})[row.id] = row.origin.place
     return found
 

@@ -70,7 +70,9 @@ def main(python):
             # Expiry is a column of its own, which this table leaves out.
             whole = map_leaves(whole, lambda leaf: And() if leaf.key == EXPIRY else leaf)
             narrowing = narrow(whole, layout)
-            if arguments := calls._filter_arguments(layout, narrowing.filter):
+            if arguments := calls._filter_arguments(
+                store._setup.collection, layout, narrowing.filter
+            ):
                 expected = {d.id for d in stored if whole.matches(d.metadata, d.id)}
                 cases.append((filled(arguments), narrowing.exact, expected))
 

@@ -161,3 +161,18 @@ async def test_a_context_cannot_carry_a_subject_to_the_next_run(store):
     await agent.run("search", ctx=context, memory=CheckedMemory(store, BOB))
     with pytest.raises(ValueError, match="do not pass the same ctx="):
         await agent.run("go on", ctx=context, memory=CheckedMemory(store, BOB))
+
+
+async def test_a_chat_history_that_was_kept_elsewhere_is_refused(store):
+    greeting = ChatMessage(role="assistant", content="Hello.")
+    kept = [ChatMessage(content="pay?"), ChatMessage(role="assistant", content="zebra")]
+    prompts = []
+    with refused("HISTORY_INVALID", "chat_history"):
+        CheckedMemory(store, BOB).set([greeting, *kept])
+    with refused("HISTORY_INVALID", "chat_history"):
+        await agent_on(store, prompts).run("so?", kept, CheckedMemory(store, BOB))
+    assert not prompts
+
+    memory = CheckedMemory(store, BOB)
+    memory.set([greeting, kept[0]])
+    assert [message.content for message in memory.get()] == ["Hello.", "pay?"]

@@ -13,11 +13,11 @@ def break_the_filter(monkeypatch, client, name):
     """As if the engine ignored every condition on permissions."""
     arguments = calls._filter_arguments
 
-    def lenient(layout, filter):
+    def lenient(collection, layout, filter):
         def ignored(leaf):
             return EVERYTHING if leaf.key.startswith("allowed") else leaf
 
-        return arguments(layout, simplify(map_leaves(filter, ignored)))
+        return arguments(collection, layout, simplify(map_leaves(filter, ignored)))
 
     monkeypatch.setattr(calls, "_filter_arguments", lenient)
 

@@ -229,3 +229,14 @@ def test_stores_of_both_frameworks_see_each_others_writes(open_store, open_llama
     assert len(llama.find("pay", subject=BOB, mode="hybrid")) == 2
     llama.delete_nodes(["a"])
     assert ids(store.find("pay", subject=BOB, mode="keyword")) == ["b"]
+
+
+def test_a_documents_name_in_place_of_an_id_is_refused_and_not_passed_over(open_store):
+    store = open_store()
+    store.add_documents([doc("a", source="hr/pay.md"), doc("b.md", source="b.md")])
+    with refused("OPTION_INVALID", "replace_source"):
+        store.delete(["b.md", "hr/pay.md"])
+    assert store.unrestricted().count() == 2
+    store.delete(["b.md", "unknown.md"])
+    store.replace_source("hr/pay.md", [])
+    assert store.unrestricted().count() == 0

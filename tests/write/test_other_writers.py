@@ -6,7 +6,7 @@ import pytest
 from pymilvus.grpc_gen import common_pb2
 
 from ntk_core import Chunk, Store
-from ntk_core._milvus.collection import Collection
+from ntk_core._milvus import fetch
 from ntk_core._milvus.errors import RefusedError, TooLargeError
 from ntk_core._write import reindex
 from ntk_core._write.journal import Journal
@@ -152,7 +152,7 @@ def test_a_refusal_for_any_other_reason_is_raised(here, just_before):
 
 
 def test_a_document_too_large_for_one_answer_is_read_in_pages(here, there, server, monkeypatch):
-    query = Collection.query
+    query = fetch.query
 
     def limited(collection, layout, filter, *args, **options):
         if "scans" in options and "limit" not in options:
@@ -160,7 +160,7 @@ def test_a_document_too_large_for_one_answer_is_read_in_pages(here, there, serve
         return query(collection, layout, filter, *args, **options)
 
     here.add([chunk("1", "pay")])
-    monkeypatch.setattr(Collection, "query", limited)
+    monkeypatch.setattr(fetch, "query", limited)
     here.add([chunk("2", "pay", HR)])
     assert there.count(subject=BOB) == 0
 

@@ -25,7 +25,8 @@ from numpy.typing import NDArray
 
 from ntk_core._data.metadata import SEPARATOR
 from ntk_core._filters import In
-from ntk_core._milvus.layout import Clause, Fit
+from ntk_core._milvus.expression import Clause
+from ntk_core._milvus.layout import Fit
 
 Bitmap: TypeAlias = NDArray[np.bool_]
 

@@ -18,7 +18,8 @@ from ntk_core._data.records import BOTH, EMBEDDED, EXPIRY, NEVER, SOURCE, TEXT, 
 from ntk_core._filters import ID, And, Filter, In, Leaf, Or, Range, map_leaves
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.errors import TooLargeError
-from ntk_core._milvus.layout import Abilities, Clause, Fit, Layout, MetadataLeaf, ReadOptions
+from ntk_core._milvus.expression import Clause
+from ntk_core._milvus.layout import Abilities, Fit, Layout, MetadataLeaf, ReadOptions
 from ntk_core._milvus.lite import pushdown
 from ntk_core._milvus.lite.access import (
     PROPERTY,
@@ -73,12 +74,9 @@ class LiteLayout(Layout):
         self._turns = turns
         self._unflushed = True  # after a crash, recovered rows are
         self._catalogue: Catalogue | None = None
-        self._is_embedded, self._caller = connection.is_embedded, connection
-        self._has_many_stale_rows, self._stale_row_limit, self._updated_ids = (
-            False,
-            _FEW_STALE_ROWS,
-            set[str](),
-        )
+        self._is_embedded = connection.is_embedded
+        self._stale_row_limit = _FEW_STALE_ROWS
+        self._updated_ids: set[str] = set()
         self._scans_for_documents = self._stale_rows = self._unflushed_numbers = 0
 
     @classmethod
@@ -106,7 +104,6 @@ class LiteLayout(Layout):
     @contextmanager
     def reading(self, connection: Connection, *, scans: bool, may_flush: bool) -> Iterator[None]:
         with self._turns.take():
-            self._caller = connection
             if scans and may_flush:
                 self._flush(connection)  # unflushed rows are scanned a hundred times more slowly
             if scans:
@@ -122,13 +119,13 @@ class LiteLayout(Layout):
             return Fit.NONE
         return Fit.LOOSE if leaf.whole else Fit.EXACT
 
-    def prepared(self, filter: Filter) -> Filter:
+    def prepared(self, connection: Connection, filter: Filter) -> Filter:
         """A long list of values becomes the list of the rows that have one."""
 
         def as_ids(leaf: Leaf) -> Leaf:
             if not isinstance(leaf, In) or len(leaf.tags) <= _FEW_LIKES:
                 return leaf
-            ids = self.known_matches(self._caller, leaf)
+            ids = self.known_matches(connection, leaf)
             may_scan = len(leaf.tags) <= _MAX_LIKES
             if ids is None or (may_scan and len(ids) > _IDS_FOR_A_LIKE * len(leaf.tags)):
                 return leaf
@@ -253,22 +250,19 @@ class LiteLayout(Layout):
 
     def has_many_stale_rows(self) -> bool:
         """Every search pays for the old version of each row, and Lite seldom clears those away."""
-        return self._has_many_stale_rows
+        return self._is_embedded and self._stale_rows > self._stale_row_limit
 
     def take_updated_ids(self) -> list[str]:
         ids, self._updated_ids = self._updated_ids, set()
         return sorted(ids)
 
     def _count_stale(self, connection: Connection, rows: int) -> None:
+        had_many = self.has_many_stale_rows()
         self._stale_rows += rows
-        if (
-            self._is_embedded
-            and not self._has_many_stale_rows
-            and self._stale_rows > self._stale_row_limit
-        ):
-            stored = connection.call("get_collection_stats", self.name)["row_count"]
-            self._has_many_stale_rows = self._stale_rows > (fifth := stored // 5)
-            self._stale_row_limit = fifth
+        if self.has_many_stale_rows() and not had_many:  # the collection may have grown
+            self._stale_row_limit = (
+                connection.call("get_collection_stats", self.name)["row_count"] // 5
+            )
 
     def _add_terms(self, records: Sequence[Record], rows: list[dict[str, Any]]) -> list[list[str]]:
         """Fill in the column of terms, and return each row's terms of permission."""

@@ -16,7 +16,8 @@ from ntk_core._data.rows import digest
 from ntk_core._errors import ConfigMismatchError
 from ntk_core._filters import And, Contains, Filter, In, Range
 from ntk_core._milvus.connection import Connection
-from ntk_core._milvus.layout import Clause, Fit, Layout, MetadataLeaf, ReadOptions
+from ntk_core._milvus.expression import Clause
+from ntk_core._milvus.layout import Fit, Layout, MetadataLeaf, ReadOptions
 from ntk_core._milvus.schema import (
     EXPIRY_COLUMN,
     STAMP_COLUMN,
@@ -97,7 +98,7 @@ class ServerLayout(Layout):
             self._probed_at = -math.inf
             raise
 
-    def prepared(self, filter: Filter) -> Filter:
+    def prepared(self, connection: Connection, filter: Filter) -> Filter:
         shorter = with_fewer_passes(filter)
         tenants = tenants_reached(filter, self._partition_key) if self._partition_key else None
         if tenants is None:

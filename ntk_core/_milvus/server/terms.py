@@ -9,7 +9,7 @@ from ntk_core import _limits
 from ntk_core._data.metadata import SEPARATOR, is_portable, terms, to_json
 from ntk_core._errors import FilterError
 from ntk_core._filters import NOTHING, Filter, In, Leaf, simplify
-from ntk_core._milvus.calls import render
+from ntk_core._milvus.expression import render
 from ntk_core._milvus.schema import Names
 
 

@@ -159,6 +159,6 @@ def _leg(request: Request, source: Source, layout: Layout, permitted: Filter) ->
             query = yield from source.embedder.embed_query(query)
         check_dimensions(layout, len(query))
     if request.neighbors:
-        source.collection.require_current_layout("the order of chunks that neighbors= needs")
+        source.collection.require_layout_2("the order of chunks that neighbors= needs")
     depth = None if isinstance(order, ByFields) else order.depth
     return Leg(source.mode, source.collection, layout, permitted, query, depth)

@@ -10,6 +10,7 @@ from ntk_core._data.rows import Row
 from ntk_core._data.times import moment_at
 from ntk_core._filters import EVERYTHING, ID, And, Filter, Range, passes, reads_text
 from ntk_core._flow import Flow, wait
+from ntk_core._milvus import fetch
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._milvus.layout import Layout
@@ -52,7 +53,9 @@ class PermittedCursor:
         return [hit for hit in hits if passes(self.filter, hit.metadata, hit)]
 
     def get(self, ids: Sequence[str]) -> Flow[list[Hit]]:
-        return (yield from self.checked((yield from wait(self.collection.get, self.layout, ids))))
+        return (
+            yield from self.checked((yield from wait(fetch.get, self.collection, self.layout, ids)))
+        )
 
     def next_page(
         self, *, text: bool, rows: int | None = None, within: Filter = EVERYTHING
@@ -66,7 +69,7 @@ class PermittedCursor:
     def count(self) -> Flow[int]:
         narrowing = narrow(self.filter, self.layout)
         if self.gate.subject is None and narrowing.exact:
-            total = yield from wait(self.collection.count, self.layout, narrowing.filter)
+            total = yield from wait(fetch.count, self.collection, self.layout, narrowing.filter)
             yield from self.checked([])  # which notices a collection that has been replaced
             return total
         total = 0

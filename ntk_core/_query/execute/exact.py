@@ -11,6 +11,7 @@ import numpy as np
 
 from ntk_core._data.rows import Row
 from ntk_core._flow import Flow, wait
+from ntk_core._milvus import fetch
 from ntk_core._milvus.calls import Search
 from ntk_core._milvus.cursor import Cursor
 from ntk_core._query.bind.binder import Leg
@@ -22,7 +23,7 @@ def may_be_cut_short(leg: Leg, search: Search, found: int) -> Flow[bool]:
     """Whether more rows pass the filter than a short answer holds."""
     if leg.mode != "vector" or leg.layout.abilities.exhaustive:
         return False
-    return (yield from leg.collection.has_more_than(leg.layout, search.filter, found))
+    return (yield from fetch.has_more_than(leg.collection, leg.layout, search.filter, found))
 
 
 def completed(leg: Leg, search: Search, found: list[Row]) -> Flow[list[Row]]:
@@ -45,5 +46,5 @@ def _scored_here(leg: Leg, search: Search, found: list[Row]) -> list[Row]:
         if len(scores) >= _MOST_ROWS:
             break
     best = heapq.nsmallest(search.limit, scores, key=lambda id: (-scores[id], id))
-    rows = leg.collection.get(leg.layout, best, vectors=search.vectors)
+    rows = fetch.get(leg.collection, leg.layout, best, vectors=search.vectors)
     return [replace(row, score=scores[row.id]) for row in rows]

@@ -10,6 +10,7 @@ from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import ID, NOTHING
 from ntk_core._flow import Flow, together, unwrap
+from ntk_core._milvus import fetch
 from ntk_core._milvus.errors import ChainFailedError, TooManyHitsError
 from ntk_core._query.execute.exact import may_be_cut_short
 from ntk_core._query.execute.groups import Groups
@@ -137,7 +138,7 @@ def _rank(plan: Plan, clock: Stopwatch, detailed: bool) -> Flow[Table]:
         return Table.of([], bound.fields)
     if plan.hybrid:
         first, queries = plan.legs[0].leg, [one.leg.query for one in plan.legs]
-        found = yield from first.collection.hybrid_search(first.layout, plan.hybrid, queries)
+        found = yield from fetch.hybrid_search(first.collection, first.layout, plan.hybrid, queries)
         table = Table.of((yield from cursor_of(first, bound).checked(found)), bound.fields)
         if isinstance(plan.hybrid.fusion, Merge):
             table = table.sorted((SCORE, True), (ID, False))
@@ -173,7 +174,7 @@ def _candidates(planned: PlannedLeg, plan: Plan) -> Flow[list[Hit]]:
     if isinstance(bound.request.order, ByFields):
         return (yield from cursor_of(leg, bound).first(bound.request.order, planned.search.limit))
     if planned.search.chain and has_words(leg):  # Milvus's order is the chain's, and stands
-        found = yield from leg.collection.search(leg.layout, planned.search, leg.query)
+        found = yield from fetch.search(leg.collection, leg.layout, planned.search, leg.query)
         return (yield from cursor_of(leg, bound).checked(found))
     return (yield from search_leg(planned, bound))
 

@@ -9,6 +9,7 @@ from ntk_core._data.chunks import Hit
 from ntk_core._errors import ShortResultsWarning
 from ntk_core._filters import EVERYTHING, ID, And
 from ntk_core._flow import Flow
+from ntk_core._milvus import fetch
 from ntk_core._milvus.errors import TooLargeError, TooManyHitsError
 from ntk_core._milvus.layout import Layout
 from ntk_core._milvus.narrowing import IdRange
@@ -46,7 +47,7 @@ def search_leg(planned: PlannedLeg, bound: Bound) -> Flow[list[Hit]]:
     while True:
         search = replace(search, limit=min(limit, cap))
         try:
-            found = yield from leg.collection.search(leg.layout, search, leg.query)
+            found = yield from fetch.search(leg.collection, leg.layout, search, leg.query)
         except (TooManyHitsError, TooLargeError) as error:
             if learn_cap(leg.layout, error) < search.limit:
                 cap = leg.layout.abilities.max_hits

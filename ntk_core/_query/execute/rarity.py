@@ -17,6 +17,7 @@ from ntk_core._data.chunks import Hit
 from ntk_core._data.folders import expiry
 from ntk_core._filters import EVERYTHING, NOTHING
 from ntk_core._flow import Flow
+from ntk_core._milvus import fetch
 from ntk_core._milvus.calls import Search
 from ntk_core._milvus.keywords import DRAW, Rarity
 from ntk_core._milvus.layout import Layout
@@ -92,7 +93,9 @@ def _state(draw: PlannedLeg) -> Flow[Any]:
     collection = draw.leg.collection
     if collection.writes is not None or not draw.exact:
         return collection.writes
-    rows = yield from collection.search(draw.leg.layout, replace(draw.search, ids_only=True), DRAW)
+    rows = yield from fetch.search(
+        collection, draw.leg.layout, replace(draw.search, ids_only=True), DRAW
+    )
     return collection.folders, {(row.id, row.score) for row in rows}
 
 

@@ -11,6 +11,7 @@ from ntk_core._data.changes import Edits
 from ntk_core._data.names import LISTS, RESTRICTIONS
 from ntk_core._data.rows import CLOSED, NARROWED, Row
 from ntk_core._data.vectors import Vector
+from ntk_core._milvus import fetch
 from ntk_core._milvus.layout import Layout
 from ntk_core._write import select
 from ntk_core._write.delete import remove
@@ -92,14 +93,15 @@ def pass_on(
 def pass_on_by_id(
     writer: Writer,
     journal: Journal,
-    survey: Survey,
     plan: Plan,
     moved: Sequence[tuple[Document, str]],
 ) -> None:
     """The old document may be rewritten, and the id deleted, before the new one has its turn."""
     collection, documents = writer.collection, {id: document for document, id in moved}
     old = (
-        collection.get(collection.layout, list(documents), latest=True) if collection.layout else []
+        fetch.get(collection, collection.layout, list(documents), latest=True)
+        if collection.layout
+        else []
     )
     changes = collection.changes_for_writing(old)
     heirs = {

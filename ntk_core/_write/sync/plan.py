@@ -15,6 +15,7 @@ from ntk_core._data.chunks import Chunk, StoredString
 from ntk_core._data.metadata import to_json
 from ntk_core._data.rows import Row, digest
 from ntk_core._errors import ChunkError, ForbiddenError, show
+from ntk_core._milvus import fetch
 from ntk_core._write import select
 from ntk_core._write.ingest import Checked, Ingest
 from ntk_core._write.older_copies import Document, by_document, document_key
@@ -212,7 +213,7 @@ def _moved(
     """The ids that another document holds now. One that this sync must leave alone is refused."""
     new = {chunk.record.row.id: document_key(chunk.record.row, writer.policy) for chunk in chunks}
     layout = writer.collection.layout
-    for old in writer.collection.get(layout, list(new), latest=True) if layout else ():
+    for old in fetch.get(writer.collection, layout, list(new), latest=True) if layout else ():
         if not survey.is_in_scope(old):
             raise ForbiddenError(
                 f"The id {show(old.id)} belongs to a subject's upload, or to a chunk that has no "

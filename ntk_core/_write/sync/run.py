@@ -10,13 +10,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from ntk_core._checks import pages
 from ntk_core._data.chunks import Chunk
 from ntk_core._data.folders import Folder
 from ntk_core._data.vectors import Vector
 from ntk_core._errors import ChunkError, FilterError
 from ntk_core._filters import And, Branch, Filter, In
 from ntk_core._flow import Flow, wait
+from ntk_core._pages import pages
 from ntk_core._progress import progress
 from ntk_core._write.drafts import with_metadata
 from ntk_core._write.folders import differing, save
@@ -126,7 +126,8 @@ class _Sync:
             only_narrowing = [replace(one, is_certain=False) for one in renames]
             yield from self._locked(apply.pass_on, self._plan, only_narrowing)
         for moved in _pages(self._plan.moved):
-            yield from self._locked(apply.pass_on_by_id, self._plan, moved)
+            step = partial(apply.pass_on_by_id, self._writer, self._journal, self._plan, moved)
+            yield from locked(self._journal, step, flush=False)
         successors = [(d, one.stubs) for d, one in documents.items() if one.fate == "updated"]
         successors += [
             (one.old, documents[one.new].stubs) for one in self._renames if one.is_certain

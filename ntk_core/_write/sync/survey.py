@@ -101,7 +101,7 @@ class Survey:
     def read_store(self) -> None:
         collection, policy = self._writer.collection, self._writer.policy
         layout = collection.reopen()
-        collection.require_current_layout("sync")
+        collection.require_layout_2("sync")
         if layout is None:
             return
         if collection.companion is not None:
