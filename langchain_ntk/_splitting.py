@@ -7,7 +7,7 @@ from langchain_core.documents import Document
 
 from langchain_ntk._documents import to_chunk
 from ntk_core import Chunk, OptionError
-from ntk_core.adapter import Unsplit, show, zip_columns
+from ntk_core.adapter import OneByOne, Unsplit, show
 
 
 class Splitter(Protocol):
@@ -26,7 +26,7 @@ def to_be_split(documents: Iterable[Document], splitter: Splitter | None) -> Ite
         whole = to_chunk(document)
         return Unsplit(whole, lambda: _chunks(whole, splitter))
 
-    return zip_columns(unsplit, documents)
+    return OneByOne(unsplit, documents)
 
 
 def _chunks(whole: Chunk, splitter: Any) -> Iterator[Chunk]:

@@ -156,8 +156,7 @@ def _inner_node(node: IndexNode, store: Any) -> dict[str, Any]:
 
 def _dumped(node: BaseNode) -> dict[str, Any]:
     dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
-    # Not as JSON, which fails on a neighbour's metadata if that holds NumPy values.
-    dumped["relationships"] = node.model_dump(include={"relationships"})["relationships"]
+    dumped["relationships"] = {plain(kind): _link(to) for kind, to in node.relationships.items()}
     for name, resource in vars(node).items() if isinstance(node, Node) else ():
         if isinstance(resource, MediaResource):
             if resource.data is not None:  # which no dump includes
@@ -165,6 +164,12 @@ def _dumped(node: BaseNode) -> dict[str, Any]:
             if not all(map(math.isfinite, chain(*(resource.embeddings or {}).values()))):
                 raise ChunkError(f"The {name} of {show(node.node_id)} has NaN in an embedding.")
     return dumped
+
+
+def _link(related: Any) -> Any:
+    if isinstance(related, list):
+        return list(map(_link, related))
+    return {"node_id": related.node_id, "node_type": plain(related.node_type)}
 
 
 def to_node(hit: Hit, store: Any) -> BaseNode:

@@ -15,6 +15,7 @@ from ntk_core import Chunk, ChunkError, InvalidPermissionsError, OptionError
 from ntk_core.adapter import (
     ALLOW_LISTS,
     SOURCE_KEY,
+    OneByOne,
     Provenance,
     Unsplit,
     digest,
@@ -22,7 +23,6 @@ from ntk_core.adapter import (
     is_many,
     show,
     with_embedder,
-    zip_columns,
 )
 
 
@@ -37,9 +37,7 @@ def to_be_transformed(
     for model in (one for one in given if isinstance(one, BaseEmbedding)):
         store = with_embedder(store, embedder_for(model))
     steps = _Steps(store, [one for one in given if not isinstance(one, BaseEmbedding)])
-    return store, zip_columns(
-        steps.item, [documents] if isinstance(documents, BaseNode) else documents
-    )
+    return store, OneByOne(steps.item, documents)
 
 
 class _Steps:
@@ -94,7 +92,7 @@ class _Steps:
         if node.embedding is None:
             hide(node, own)
         chunk = to_chunk(node, self._store, embeds_metadata=True)
-        return replace(chunk, metadata={**chunk.metadata, **of_document})
+        return replace(chunk, metadata={**chunk.metadata, **of_document}) if of_document else chunk
 
     def _permissions_of(self, node: BaseNode) -> dict[str, Any]:
         return {k: v for k, v in node.metadata.items() if holds_permissions(self._store, k)}

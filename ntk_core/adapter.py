@@ -51,7 +51,7 @@ from ntk_core._store.history import (
 )
 from ntk_core._store.options import Uri, arguments
 from ntk_core._store.store import Ids, Store
-from ntk_core._write.drafts import zip_columns
+from ntk_core._write.drafts import OneByOne, zip_columns
 from ntk_core._write.nodes import SOURCE_KEY, node_outline, quotes_neighbours
 from ntk_core._write.sync.survey import Unsplit
 
@@ -73,6 +73,7 @@ __all__ = [
     "Flow",
     "Ids",
     "Message",
+    "OneByOne",
     "PermissionsFrom",
     "Provenance",
     "Receipt",

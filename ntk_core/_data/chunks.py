@@ -54,6 +54,11 @@ class Chunk:
     provenance: Provenance = field(default=Provenance(), repr=False)
     embed_as: str | StoredString | None = field(default=None, repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """`sync` pickles every chunk, and a dataclass's own way takes twice as long."""
+        kept = self.vector, self.attachment, self.provenance, self.embed_as
+        return Chunk, (self.id, self.text, self.metadata, *kept)
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:

@@ -31,6 +31,11 @@ class Cursor:
             if page := self.next_page(text, rows, vectors=vectors):
                 yield page
 
+    def rows(self, *, text: bool) -> Iterator[Row]:
+        """Keeps none. A page that stays alive costs much time in the garbage collector."""
+        while not self.finished:
+            yield from self._next_rows(text, None, EVERYTHING, vectors=False)
+
     def next_page(
         self,
         text: bool,
@@ -39,30 +44,41 @@ class Cursor:
         *,
         vectors: bool = False,
     ) -> list[Row]:
+        return list(self._next_rows(text, rows, within, vectors=vectors))
+
+    def _next_rows(
+        self, text: bool, rows: int | None, within: Filter, *, vectors: bool
+    ) -> Iterator[Row]:
         layout = self._layout
         narrowed = narrow(And(self._filter, within, self._after), layout).filter
         columns = calls.columns(layout, text=text, vectors=vectors)
         while True:
             limit = min(rows or self._page_rows, self._page_rows)
             try:
-                return self._page(narrowed, columns, limit)
-            except TooLargeError:
+                yield from self._page(narrowed, columns, limit)
+            except TooLargeError:  # which comes before any row
                 if limit == 1:
                     raise
                 self._page_rows = max(limit // 4, 1)
+            else:
+                return
 
-    def _page(self, filter: Filter, columns: list[str], limit: int) -> list[Row]:
+    def _page(self, filter: Filter, columns: list[str], limit: int) -> Iterator[Row]:
         collection, layout, latest = self._collection, self._layout, self._latest
         if self._after == EVERYTHING and not layout.abilities.exhaustive:
             # A server makes an iterator's page wait for its next tick. Most answers need none.
-            page = fetch.query(collection, layout, filter, columns, latest=latest, limit=limit)
-            if len(page) < limit:
+            found = fetch.query(collection, layout, filter, columns, latest=latest, limit=limit)
+            if len(found) < limit:
                 self.finished = True
-                return sorted(page, key=lambda row: row.id)
+                yield from sorted(found, key=lambda row: row.id)
+                return
         page, self._snapshot = fetch.page(
             collection, layout, filter, columns, limit, self._snapshot, latest=latest
         )
-        self.finished = len(page) < (limit if layout.abilities.exhaustive else 1)
-        if page:
-            self._after = IdRange(ID, ">", max(row.id for row in page))
-        return page
+        ids = []
+        for row in page:
+            ids.append(row.id)
+            yield row
+        self.finished = len(ids) < (limit if layout.abilities.exhaustive else 1)
+        if ids:
+            self._after = IdRange(ID, ">", max(ids))

@@ -1,6 +1,6 @@
 """Reading a collection's rows. None of them has been checked: that is the gate's job."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -88,7 +88,7 @@ def page(
     snapshot: int,
     *,
     latest: bool,
-) -> tuple[list[Row], int]:
+) -> tuple[Iterator[Row], int]:
     """The first rows in order of id, and the snapshot that the next page should be read in."""
     is_strong = latest or collection.options.consistency_level == "Strong"
     if is_strong and not (layout.is_strong or snapshot):
@@ -141,7 +141,7 @@ def query(
         lambda: calls.query(collection, layout, filter, columns, limit, latest=latest),
         scans,
     )
-    return _listed(layout, answer)
+    return list(_listed(layout, answer))
 
 
 def awaited(
@@ -202,8 +202,11 @@ def _found(layout: Layout, hits: Iterable[Any]) -> list[Row]:
     return [_row(layout, hit[id], hit["entity"], hit["distance"]) for hit in hits]
 
 
-def _listed(layout: Layout, rows: Iterable[Any] | None) -> list[Row]:
-    return [_row(layout, row[layout.names.id], row, 1.0) for row in rows or ()]
+def _listed(layout: Layout, answer: Iterable[Any] | None) -> Iterator[Row]:
+    """pymilvus decodes each row as it is reached, and would then keep it."""
+    for columns in answer or ():
+        yield _row(layout, columns[layout.names.id], columns, 1.0)
+        columns.clear()
 
 
 def _row(layout: Layout, id: str, columns: Any, score: float) -> Row:

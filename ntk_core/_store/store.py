@@ -37,7 +37,7 @@ from ntk_core._store.options import Setup, Uri, arguments, open_setup, policy_of
 from ntk_core._store.writes import Keep
 from ntk_core._write import add, delete, erase, folders
 from ntk_core._write.authorizer import change_authorizer
-from ntk_core._write.drafts import zip_columns
+from ntk_core._write.drafts import OneByOne, zip_columns
 from ntk_core._write.sync.report import SyncReport
 from ntk_core._write.sync.survey import Unsplit
 from ntk_core._write.writer import Writer, in_one_step
@@ -1417,7 +1417,7 @@ class Store(Generic[Written, Read]):
             return item if isinstance(item, Chunk | Unsplit) else self.dialect.to_chunk(item, self)
 
         self._refuse_on_view("sync")
-        items, where = zip_columns(translated, items), self.dialect.to_filter(where)
+        items, where = OneByOne(translated, items), self.dialect.to_filter(where)
         return writes.sync(self._writer(), items, delete_missing, where, folders, dry_run)
 
     def _update_metadata(

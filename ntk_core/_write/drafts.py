@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from operator import length_hint
 from pathlib import PurePath
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -99,6 +100,20 @@ def zip_columns(make: Callable[..., T], items: Any, **columns: Any) -> Iterable[
         raise ChunkError(f"There must be as many {' and '.join(given)} as there are chunks.")
 
     return listed(made()) if isinstance(items, Sized) else made()
+
+
+@dataclass(frozen=True)
+class OneByOne:
+    """`make(item)` for each item, made as it is needed. A lone item stands for a list of one."""
+
+    make: Callable[[Any], Any]
+    items: Any
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.make, self.items if is_many(self.items) else [self.items])
+
+    def __length_hint__(self) -> int:
+        return length_hint(self.items) if is_many(self.items) else 1
 
 
 def listed(chunks: Iterable[T]) -> list[T]:

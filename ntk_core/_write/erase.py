@@ -35,8 +35,8 @@ def erase(writer: Writer, subject: Subject | None, tenants: Mapping[str, Any]) -
     def step(journal: Journal) -> int:
         if (layout := collection.current()) is None:
             return 0
-        pages = Cursor(collection, layout, owned, latest=True).pages(text=False)
-        rows = [row for page in pages for row in page if is_theirs(row.owner)]
+        found = Cursor(collection, layout, owned, latest=True).rows(text=False)
+        rows = [row for row in found if is_theirs(row.owner)]
         remove(writer, journal, layout, rows)
         if companion := collection.companion:
             changes = companion.everything(collection.connection)

@@ -220,16 +220,18 @@ class Ingest:
     ) -> _Surroundings:
         collection, new = self._collection, [draft.row for draft in drafts]
         sourced = [row.origin for row in new if row.origin.source]
-        rows = select.documents(
-            collection, layout, {one.source for one in sourced}, {one.text for one in sourced}
-        )
+        sources, texts = {one.source for one in sourced}, {one.text for one in sourced}
+        at_hand = {row.id for row in replaced}
+        rows = select.documents(collection, layout, sources, texts, at_hand=at_hand)
+        at_hand.update(row.id for row in rows)
         if (
             collection.companion
             or self._versions
             or self._has_dependents
             or self._writer.audit.hook
         ):
-            rows += fetch.get(collection, layout, [row.id for row in new], latest=True)
+            ids = [row.id for row in new if row.id not in at_hand]
+            rows += fetch.get(collection, layout, ids, latest=True)
         rows = select.distinct(replaced, rows)
         changes = collection.changes_for_writing([*new, *rows])
 
@@ -243,7 +245,9 @@ class Ingest:
         else:
             whole &= self._versions.keys()
         if whole:
-            rows = select.distinct(rows, select.documents(collection, layout, whole))
+            rows = select.distinct(
+                rows, select.documents(collection, layout, whole, at_hand=at_hand)
+            )
             changes = collection.changes_for_writing([*new, *rows])
         return _Surroundings(rows, changes, frozenset(whole))
 

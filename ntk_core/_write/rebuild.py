@@ -56,10 +56,12 @@ class Contents:
 
     def batches(self, *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
         collection, layout = self._collection, self._layout
-        for page in Cursor(collection, layout, EVERYTHING, latest=True).pages(text=False):
-            yield from self.batches_of([row.id for row in page], keeps_vectors=keeps_vectors)
+        rows = Cursor(collection, layout, EVERYTHING, latest=True).rows(text=False)
+        return self.batches_of((row.id for row in rows), keeps_vectors=keeps_vectors)
 
-    def batches_of(self, ids: list[str], *, keeps_vectors: bool = True) -> Iterator[list[Record]]:
+    def batches_of(
+        self, ids: Iterable[str], *, keeps_vectors: bool = True
+    ) -> Iterator[list[Record]]:
         for page in pages(ids, ROWS):
             rows = fetch.get(
                 self._collection, self._layout, page, vectors=keeps_vectors, latest=True

@@ -54,8 +54,8 @@ class Reembedding:
         into, journal = self._into, Journal(self._into)
         layout = into.layout
         assert layout is not None
-        pages = Cursor(into, layout, EVERYTHING, latest=True).pages(text=False)
-        journal.erase(layout, [r.id for page in pages for r in page if r.id not in self._copied])
+        rows = Cursor(into, layout, EVERYTHING, latest=True).rows(text=False)
+        journal.erase(layout, [row.id for row in rows if row.id not in self._copied])
         journal.flush()
         if companion := into.companion:
             journal.remember(Edits(dropped=list(companion.everything(into.connection))))

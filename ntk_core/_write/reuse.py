@@ -38,8 +38,8 @@ def _lenders(collection: Collection, layout: Layout, wanted: set[str]) -> dict[s
     found: dict[str, str] = {}
     for some in pages(sorted(wanted), _AT_ONCE):
         cursor = Cursor(collection, layout, Or(In(TEXT, some), In(EMBEDDED, some)), latest=True)
-        for page in cursor.pages(text=False):
-            found |= {row.origin.embedded_digest: row.id for row in page if _lends(row, wanted)}
+        rows = cursor.rows(text=False)
+        found |= {row.origin.embedded_digest: row.id for row in rows if _lends(row, wanted)}
     return found
 
 

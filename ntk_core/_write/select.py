@@ -80,14 +80,22 @@ def selected(
 
 
 def documents(
-    collection: Collection, layout: Layout, sources: Many[str], texts: Many[str] | None = None
+    collection: Collection,
+    layout: Layout,
+    sources: Many[str],
+    texts: Many[str] | None = None,
+    *,
+    at_hand: Many[str] = (),
 ) -> list[Row]:
-    """The rows with these digests of a source and, if any are given, of a text."""
+    """The rows with these digests of a source and, if any are given, of a text.
+
+    Those whose ids are `at_hand` may be left out.
+    """
     if not sources or layout.version == 1:
         return []
     ids = layout.known_ids(collection.connection, sources, texts)
     if ids is not None:
-        return fetch.get(collection, layout, ids, latest=True)
+        return fetch.get(collection, layout, [id for id in ids if id not in at_hand], latest=True)
     is_short = texts is not None and len(texts) <= _VALUES_PER_QUERY
     with_text = In(TEXT, texts) if is_short else EVERYTHING
     columns, rows = calls.columns(layout, text=True), []
@@ -97,8 +105,7 @@ def documents(
         try:
             rows += fetch.query(collection, layout, filter, columns, latest=True, scans=scans)
         except TooLargeError:
-            for page in Cursor(collection, layout, filter, latest=True).pages(text=True):
-                rows += page
+            rows += Cursor(collection, layout, filter, latest=True).rows(text=True)
     return [
         row
         for row in rows

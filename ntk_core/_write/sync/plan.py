@@ -1,7 +1,7 @@
 """What is to become of each document that is not plainly unchanged. Nothing here writes."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 from uuid import uuid4
@@ -68,7 +68,7 @@ def make_plan(writer: Writer, survey: Survey, spool: Spool, plan: Plan) -> None:
         )
         by_id = {one.record.row.id: one for one in checked}
         plan.unnamed.update(id for id, one in by_id.items() if _names_none(one, writer.policy))
-        for document, id in _moved(writer, survey, checked):
+        for document, id in _moved(writer, survey, checked, old):
             plan.moved.append((document, id))
             if id in plan.unnamed:
                 plan.kept[id] = writer.policy.permissions_in(by_id[id].record.row.metadata)
@@ -208,12 +208,13 @@ def _names_none(chunk: Checked, policy: Policy) -> bool:
 
 
 def _moved(
-    writer: Writer, survey: Survey, chunks: Sequence[Checked]
+    writer: Writer, survey: Survey, chunks: Sequence[Checked], stored: Mapping[Document, list[Row]]
 ) -> Iterator[tuple[Document, str]]:
     """The ids that another document holds now. One that this sync must leave alone is refused."""
     new = {chunk.record.row.id: document_key(chunk.record.row, writer.policy) for chunk in chunks}
-    layout = writer.collection.layout
-    for old in fetch.get(writer.collection, layout, list(new), latest=True) if layout else ():
+    staying = {row.id for one, rows in stored.items() for row in rows if new.get(row.id) == one}
+    layout, ids = writer.collection.layout, [id for id in new if id not in staying]
+    for old in fetch.get(writer.collection, layout, ids, latest=True) if layout else ():
         if not survey.is_in_scope(old):
             raise ForbiddenError(
                 f"The id {show(old.id)} belongs to a subject's upload, or to a chunk that has no "

@@ -4,10 +4,11 @@ Nothing is written until all the input has been read and checked. Then folders a
 permissions narrowed, then new text is embedded and stored, and missing documents go last.
 """
 
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from operator import length_hint
 from typing import Any, TypeVar
 
 from ntk_core._data.chunks import Chunk
@@ -78,7 +79,7 @@ class _Sync:
     def prepare(self, items: Iterable[Chunk | Unsplit], delete_missing: bool) -> None:
         survey, plan = self._survey, self._plan
         survey.read_store()
-        with progress("Reading", len(items) if isinstance(items, Sized) else None, "items") as bar:
+        with progress("Reading", length_hint(items) or None, "items") as bar:
             survey.read_input(items, bar)
         if delete_missing and not any(entry.is_in_input for entry in survey.entries.values()):
             raise ChunkError(

@@ -107,13 +107,13 @@ class Survey:
         if collection.companion is not None:
             self.changes = collection.companion.everything(collection.connection)
         shared: dict[str, dict[str, Any]] = {}  # most rows have the permissions of some other
-        for page in Cursor(collection, layout, self._as_indexed(), latest=True).pages(text=False):
-            for row in filter(self.is_in_scope, page):
-                entry = self._entry(document_key(row, policy), row)
-                permissions = policy.permissions_in(row.metadata)
-                permissions = shared.setdefault(repr(permissions), permissions)
-                entry.stubs.append(stub_of(row, permissions, self._writer))
-                entry.needs_a_look |= row.origin.interim > 0 or bool(self.changes.on(row))
+        rows = Cursor(collection, layout, self._as_indexed(), latest=True).rows(text=False)
+        for row in filter(self.is_in_scope, rows):
+            entry = self._entry(document_key(row, policy), row)
+            permissions = policy.permissions_in(row.metadata)
+            permissions = shared.setdefault(repr(permissions), permissions)
+            entry.stubs.append(stub_of(row, permissions, self._writer))
+            entry.needs_a_look |= row.origin.interim > 0 or bool(self.changes.on(row))
         for entry in self.entries.values():
             entry.stubs.sort(key=attrgetter("place"))
 
