@@ -88,7 +88,7 @@ class Companion:
                 paging = {"filter_params": params, "limit": size, "iterator": "True"}
                 if not (page := self._call(connection, "query", after, ["body"], **paging)):
                     break
-                changes.update(read_answer(page).changes)
+                read_answer(page, into=changes)
                 last = max(row["id"] for row in page)
             if self._is_embedded:
                 self._read_folders(connection)

@@ -66,11 +66,15 @@ class Answer(NamedTuple):
     """The folders', if there have ever been any."""
 
 
-def read_answer(rows: Iterable[Mapping[str, Any]]) -> Answer:
-    bodies = {row["id"]: json.loads("".join(row["body"])) for row in rows}
-    generation = bodies.pop(AUTHORIZER, {}).get("generation")
-    revision = bodies.pop(FOLDERS, {}).get("revision")
-    return Answer(Changes(map(Change.from_json, bodies.values())), generation, revision)
+def read_answer(rows: Iterable[Mapping[str, Any]], into: Changes | None = None) -> Answer:
+    changes, heads = Changes() if into is None else into, {}
+    for row in rows:
+        body = json.loads("".join(row["body"]))
+        if row["id"] in (AUTHORIZER, FOLDERS):
+            heads.update(body)
+        else:
+            changes.update([Change.from_json(body)])
+    return Answer(changes, heads.get("generation"), heads.get("revision"))
 
 
 def _free_name(connection: Connection, collection: str) -> str:
