@@ -220,7 +220,7 @@ def langchain_milvus_on_a_server(work, uri):
     from tests.real_server.clustered import build_index
 
     load = Load(work.count)
-    index = {"index_type": "HNSW", "metric_type": "IP", "params": {"M": 16, "efConstruction": 200}}
+    index = {"index_type": "HNSW", "metric_type": "IP", "params": {"M": 16, "efConstruction": 640}}
     store = langchain_store(load, uri, "peer", index_params=index, consistency_level="Strong")
     store.add_texts(load.texts, load.metadata, ids=load.ids)
     build_index(store.client, "peer", "vector")

@@ -23,7 +23,7 @@ from ntk_core._milvus.turns import Turns
 Consistency: TypeAlias = Literal["Strong", "Session", "Bounded", "Eventually"]
 MetadataLeaf: TypeAlias = In | Range | Contains
 # A subject's readable chunks may lie far from the query, behind many that the filter skips.
-DEFAULT_EF = 800
+DEFAULT_EF = 1200
 
 
 class Fit(Enum):

@@ -9,7 +9,8 @@ from ntk_core._checks import flag, is_text, whole_number
 from ntk_core._errors import OptionError, show
 
 Path: TypeAlias = str | os.PathLike[str]
-_HNSW = {"M": 16, "efConstruction": 200}
+# A wide search for neighbours links each topic to others, and a filter may close off the nearest.
+_HNSW = {"M": 16, "efConstruction": 640}
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class ServerOptions:
 
     Attributes:
         index_type: Of the vector index, such as "HNSW_SQ", "DISKANN" or "AUTOINDEX".
-        index_params: Its build parameters. For HNSW, `M` is 16 and `efConstruction` 200.
+        index_params: Its build parameters. For HNSW, `M` is 16 and `efConstruction` 640.
         shards: How many streams of writes it has.
         mmap: Whether query nodes map its data from disk, in place of holding it in memory.
         tenant_partitions: Makes the tenant a partition key, with this many partitions. A search

@@ -159,3 +159,11 @@ def test_searches_and_writes_are_spans_with_no_text_query_or_group(store, monkey
     ]
     assert spans[-2].status.description == "MISSING_SUBJECT"
     assert not any(word in span.to_json() for span in spans for word in ("pay", "grp-", "bob"))
+
+
+def test_a_folders_event_has_what_it_replaced(open_store):
+    events = []
+    store = open_store(audit=events.append, audit_permissions=True)
+    for group in ("old", "new"):
+        store.set_folder("f", allowed_groups=group)
+    assert events[-1].before == {"folder:f": {"allowed_groups": ["old"]}}

@@ -12,7 +12,7 @@ from tests.real_server import busy
 from tests.real_server.clustered import Clustered, build_index
 from tests.support import ALICE, BOB, PUBLIC, embed, ids, refused
 
-SHARES = (0.001, 0.005, 0.05, 0.1, 0.2, 0.5, 1)
+SHARES = (0.001, 0.005, 0.05, 0.08, 0.1, 0.2, 0.5, 1)
 
 
 def filled(bridge, name, **options):

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from llama_index.core.schema import NodeRelationship, RelatedNodeInfo, TextNode
@@ -7,7 +8,7 @@ from pymilvus import DataType
 
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
-from ntk_core import copy_collection, freshness
+from ntk_core import TenantAuthorizer, copy_collection, freshness
 from ntk_core._write import rebuild
 from ntk_core._write.journal import Journal
 from tests.support import (
@@ -16,7 +17,10 @@ from tests.support import (
     DIM,
     ENGINE_MODES,
     FIELDS,
+    PUBLIC,
+    LlamaWords,
     Words,
+    doc,
     embed,
     handbook,
     ids,
@@ -131,3 +135,39 @@ def test_llamaindex_rows_are_adopted_without_their_copies_of_metadata(client, na
         "doc",
     )
     assert "SECRET" not in json.dumps(found.to_dict())
+
+
+@pytest.mark.on("lite")
+@pytest.mark.parametrize("option", [{"fields": FIELDS}, {"authorizer": TenantAuthorizer()}])
+def test_options_for_adopting_are_not_ignored_in_a_plain_copy(source, copy_over, option):
+    with refused("OPTION_INVALID", "go with permissions="):
+        copy_over(**option)
+
+
+@pytest.mark.on("lite")
+def test_a_copy_waits_for_a_write_to_its_source(source, copy_over, open_store):
+    with ThreadPoolExecutor(1) as pool:
+        with source._setup.collection.exclusive_access():
+            copying = pool.submit(copy_over)
+            assert not wait([copying], timeout=0.5).done
+        assert copying.result() == 6
+
+
+@pytest.mark.on("lite")
+def test_adopted_rows_are_documents_whose_vectors_are_lent_to_nothing(client, name, tmp_path):
+    link = {NodeRelationship.SOURCE: RelatedNodeInfo(node_id="doc", hash="old")}
+    nodes = [TextNode(id_="node", text="rota", relationships=link), TextNode(id_="n", text="n")]
+    rows = [{"pk": n.id_, "text": n.text, **node_to_metadata_dict(n)} for n in nodes]
+    foreign(client, name, DataType.VARCHAR, [*rows, {"pk": "a", "text": "pay", "source": "a.md"}])
+    where = {"uri": tmp_path / "target.db", "collection_name": name}
+    copy_collection(client, where["uri"], collection_name=name, permissions=lambda _: PUBLIC)
+
+    with NTKVectorStore(Words(), **where) as store:
+        store.deny(where={"source": "a.md"}, users="bob")
+        store.add_documents([doc("b", "other", source="a.md")])
+        store.replace_source("c.md", [doc("c", "pay")])
+        assert store.embeddings.seen == ["other", "pay"]
+    with llamaindex_ntk.NTKVectorStore(embed_model=LlamaWords(), **where) as llama:
+        link = {NodeRelationship.SOURCE: RelatedNodeInfo(node_id="doc", hash="new")}
+        llama.add([TextNode(id_="edited", text="edited", metadata=PUBLIC, relationships=link)])
+        assert ids(llama.scan(subject=BOB)) == ["c", "edited", "n"]

@@ -9,6 +9,7 @@ from pyarrow.parquet import read_table
 from langchain_ntk import NTKVectorStore
 from ntk_core import (
     AllOf,
+    AnyOf,
     Audience,
     MetadataACLAuthorizer,
     Subject,
@@ -214,3 +215,25 @@ def test_a_backup_restores_everything(open_store, uris, engine, name, tmp_path):
     restored = open_store()
     assert ids(restored.scan(subject=BOB)) == ["a", "b"]
     assert ids(restored.scan(subject=ALICE)) == ["a", "c", "upload"]
+
+
+def test_a_subject_is_erased_only_from_their_own_tenant(open_store):
+    store, bob = open_store(authorizer=TENANTS), Subject("bob", [], {"tenant": "a"})
+    store.for_subject(bob).add_texts(["pay slip"])
+    with refused("SUBJECT_CONFLICT"):
+        store.erase_subject(bob, tenant="b")
+    assert store.erase_subject(bob, tenant="a") == 1
+
+
+@pytest.mark.on("lite")
+def test_who_can_read_gives_each_condition_once_and_passes_over_an_unknown_folder(open_store):
+    admin = open_store(authorizer=AnyOf(MetadataACLAuthorizer(), TenantAuthorizer())).unrestricted()
+    admin.set_folder("vetted", allowed_groups="vetted", tenant="t")
+    admin.set_folder("f", denied_users="eve", requires_access="vetted", tenant="t")
+    own = {"inherits_access": ["f", "unknown"], "requires_access": "vetted", "tenant": "t"}
+    admin.add_documents([doc("a", groups="board", source="a.md", **own)])
+    readers = admin.who_can_read("a.md")
+    assert readers.groups == {"board": ("its own list",)}
+    assert readers.denied_users == {"eve": ("folder 'f'",)}
+    assert readers.conditions[0] == "only with access to folder 'vetted'"
+    assert readers.conditions[-1].startswith("the authorizer decides")

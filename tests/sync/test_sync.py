@@ -374,3 +374,39 @@ def test_a_chunk_that_update_metadata_takes_out_of_where_is_still_synced(open_st
     store.update_metadata("a", wiki="archive")
     store.sync([doc("b", "pay a", "grp-hr", source="a.md", wiki="eng")], **options)
     assert (ids(store.unrestricted().scan()), store.count(subject=BOB)) == (["b"], 0)
+
+
+def test_a_chunk_that_stops_naming_its_readers_is_refused_though_its_text_is_the_same(synced):
+    with refused("MISSING_PERMISSIONS"):
+        synced.sync(chunks(a={}), delete_missing=True)
+
+
+def test_after_a_rename_each_text_keeps_its_own_readers_and_gains_any_denial(night):
+    night(part("a", "one", allowed_users="bob"), part("a", "two", allowed_groups="grp-hr"))
+    assert night(part("b", "one"), part("b", "two")) == ["one"]
+    assert night(part("c", "one", denied_users="bob"), part("c", "two")) == []
+    assert texts(night.store, ALICE) == ["two"]
+
+
+def test_what_may_be_a_rename_gets_no_more_than_either_its_old_readers_or_the_defaults(open_store):
+    store = open_store(default_permissions={"allowed_groups": "grp-hr"})
+    store.sync(chunks({"a": "one|two"}), delete_missing=True)
+    store.sync(chunks({"b": "one|two"}, b={}), delete_missing=True)
+    assert texts(store) == ["one", "two"]
+    store.sync(chunks({"c": "one|edited"}, c={}), delete_missing=True)
+    assert (texts(store), texts(store, ALICE)) == ([], ["edited", "one"])
+
+
+@pytest.mark.parametrize(("text", "readable"), [("one|two|5|6", 0), ("one|5|6|7", 4)])
+def test_a_denial_follows_a_renamed_document_that_keeps_half_its_text(open_store, text, readable):
+    store = open_store()
+    store.sync(chunks({"a": "one|two|three|four"}), delete_missing=True)
+    store.deny(where={"source": "a"}, users="bob")
+    store.sync(chunks({"b": text}), delete_missing=True)
+    assert store.count(subject=BOB) == readable
+
+
+def test_a_chunks_denial_stays_with_its_text_when_its_document_is_renamed_and_grows(night):
+    night(part("a", "one", "1"), part("a", "two", "2"))
+    night.store.deny("1", users="bob")
+    assert night(part("b", "one"), part("b", "two"), part("b", "new")) == ["new", "two"]

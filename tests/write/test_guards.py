@@ -242,3 +242,20 @@ def test_a_negation_that_selects_nothing_or_asks_for_a_key_is_no_mistake(plain):
     plain.delete(filter={"source": "t", "misspelt": {"$ne": 1}})
     plain.delete(filter=Not(Exists("year")))
     assert ids(plain.scan(subject=BOB)) == ["1"]
+
+
+def test_a_long_value_can_be_updated_and_a_sync_by_a_short_one_still_finds_its_chunk(plain, bobs):
+    plain.add([chunk("1", notes="old " * 10_000, team="a")])
+    plain.update_metadata("1", notes="new " * 10_000, team="b")
+    plain.sync(
+        [chunk("2", "other", source="t", team="a")], delete_missing=True, where={"team": "a"}
+    )
+    assert bobs() == "2"
+
+
+def test_searchable_metadata_is_found_as_it_was_updated(opener):
+    store = opener(Store, embed, searchable="title")
+    store.add([chunk("1", title="rota")])
+    store.update_metadata("1", title="visa")
+    found = [ids(store.find(word, subject=BOB, mode="keyword")) for word in ("rota", "visa", "pay")]
+    assert found == [[], ["1"], ["1"]]

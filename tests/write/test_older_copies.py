@@ -114,7 +114,7 @@ def test_copies_in_one_call_keep_their_own_permissions(open_store):
 @pytest.mark.parametrize(
     ("old", "new"),
     [(NFD, NFC), (NFC, NFD), (7, "7"), ("7", 7), (np.int64(7), "7"), (PurePosixPath("a/b"), "a/b")],
-    ids=ascii,
+    ids=["decomposed", "composed", "number", "digits", "numpy", "path"],
 )
 def test_a_source_is_the_same_however_it_is_spelt(open_store, old, new):
     store = open_store()

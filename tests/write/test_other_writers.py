@@ -69,6 +69,9 @@ def test_a_write_reads_the_latest_rows_whatever_the_stores_consistency(here, ser
     here.grant(where={"source": "s"}, users="eve")
     here.sync([chunk("1", source="t"), chunk("3", "pay 2")], delete_missing=True)
     here.delete_folder("f")
+    here.update_metadata("1", year=7)
+    here.add([Chunk("slip", "pay")], subject=BOB)
+    here.erase_subject(BOB)
     assert weak_queries() == []
     here.get("1", subject=BOB)
     assert weak_queries() != []
@@ -169,3 +172,17 @@ def test_an_administrator_still_sees_a_row_that_two_writes_have_torn(there, clie
     there.add([chunk("1")])
     client.upsert(name, [{"id": "1", "content": "other text"}], partial_update=True)
     assert (there.get("1", subject=BOB), ids(there.unrestricted().get("1"))) == ([], ["1"])
+
+
+def test_who_can_read_counts_the_chunks_that_are_closed(here, there, just_before):
+    here.add([chunk("1"), chunk("2")])
+    with (
+        just_before("update", lambda: there.add([chunk("1")])),
+        refused("MILVUS_FAILED", "wrote '1' at the same moment"),
+    ):
+        here.update_metadata("1", year=7)
+    assert here.update_metadata(["1", "2"], year=8) == 2  # which did not close it
+
+    readers = there.unrestricted().who_can_read("s")
+    assert readers.groups == {"*": ("its own list (1 of 2 chunks)",)}
+    assert readers.conditions == ("a sync that has not finished has closed it (1 of 2 chunks)",)

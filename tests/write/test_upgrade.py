@@ -12,6 +12,9 @@ from pymilvus import DataType
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import Subject, copy_collection
+from ntk_core._data.rows import Row
+from ntk_core._milvus.settings import Settings
+from ntk_core._write.upgrade import Upgrade
 from ntk_core.backends.milvus import permission_terms
 from tests.support import ALICE, BOB, DIM, PUBLIC, LlamaWords, Words, doc, embed, ids, refused
 
@@ -187,3 +190,13 @@ def test_a_folder_in_layout_2_opens_whole(tmp_path):
                 assert sorted(ids(store.find("pay", subject=subject, k=9, mode=mode))) == expected
         assert store.sync([doc("new", "pay denied", source="denied")], delete_missing=False).held
         assert (store.get_by_ids(["new"], subject=BOB), store.embeddings.seen) == ([], [])
+
+
+def test_old_chunks_are_put_in_order_by_their_page_and_their_start():
+    def place(**metadata):
+        return Upgrade(Settings()).row(Row("id", "text", {"source": "s", **metadata})).origin.place
+
+    in_order = [place(page=page, start_index=start) for page in (0, 1) for start in (0, 5, 10**6)]
+    assert [0, *in_order] == sorted({0, *in_order})
+    unknown = [{}, {"start_index": -1}, {"start_index": 2**30}, {"start_index": 0, "page": "iv"}]
+    assert [place(**one) for one in unknown] == [0, 0, 0, 0]

@@ -16,14 +16,17 @@ class Spool:
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         self._offsets: dict[Hashable, list[int]] = {}
+        self._size = 0
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._offsets
 
     def add(self, key: Hashable, value: Any) -> None:
-        self._offsets.setdefault(key, []).append(self._file.seek(0, 2))
+        self._offsets.setdefault(key, []).append(self._size)
         with wrap_errors(ChunkError, "Setting a chunk aside in a temporary file"):
-            self._file.write(pickle.dumps(value))
+            if self._file.tell() != self._size:  # seeking would empty the file's buffer
+                self._file.seek(self._size)
+            self._size += self._file.write(pickle.dumps(value))
 
     def read(self, key: Hashable) -> Iterator[Any]:
         for offset in self._offsets.get(key, ()):
