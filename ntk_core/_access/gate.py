@@ -20,7 +20,7 @@ from ntk_core._data.metadata import OWNER
 from ntk_core._data.names import ACL_KEYS, DENIALS, FOLDER_KEYS, GRANTS, INHERITS, LISTS
 from ntk_core._data.records import BOTH, INEXACT, InForce
 from ntk_core._data.rows import CLOSED, Row, digest
-from ntk_core._filters import EVERYTHING, And, Filter, In, Or
+from ntk_core._filters import EVERYTHING, NOTHING, And, Filter, In, Or, map_leaves
 from ntk_core._flow import Flow, wait
 from ntk_core._milvus.collection import Collection
 from ntk_core._milvus.errors import ReplacedError
@@ -39,7 +39,7 @@ class Gate:
         self.members = members_of(self.subject) if self.subject else ()
         self.is_exact = self.subject is None or policy.traits.is_exact
         self.dropped = 0
-        self._filtered_under: dict[Collection, Folders] = {}
+        self._filtered_under: dict[Collection, tuple[Folders, frozenset[str]]] = {}
         self._has_judged: set[Collection] = set()
         self._hides = hides_permissions and self.subject is not None
         self.hidden = HiddenKeys(policy.hidden_keys) if self._hides else HiddenKeys()
@@ -66,22 +66,29 @@ class Gate:
             allowed = yield from wait(filter_of, policy.authorizer, subject)
         if allowed is None:
             return EVERYTHING
-        folders = self._filtered_under[collection] = collection.folders
+        folders, unused = collection.folders, collection.unused_keys
+        self._filtered_under[collection] = folders, unused
         reach = reach_of(folders, policy.tenant_of(subject.attributes), subject)
         owned: Filter = In(OWNER, policy.owner_mark(subject))
         if any(key in policy.keys for key in DENIALS):
             owned = And(owned, not_denied_filter(identity_of(subject)))
         if not self.is_exact:  # its filter knows nothing of folders, or of two sets of lists
             owned = Or(owned, reach.lets_in, In(INEXACT, BOTH[0]))
-        return Or(with_folders(allowed, reach, subject), owned)
+        whole = Or(with_folders(allowed, reach, subject), owned)
+        return (
+            map_leaves(whole, lambda leaf: NOTHING if leaf.key in unused else leaf)
+            if unused
+            else whole
+        )
 
     def admit(self, collection: Collection, layout: Layout, rows: Sequence[Row]) -> Flow[list[Hit]]:
         """The rows that the reader may read, judged on what is stored and on fresh changes."""
         changes = yield from changes_for_reading(collection, layout, rows)
         folders, is_first = collection.folders, collection not in self._has_judged
         self._has_judged.add(collection)
-        if is_first and self._filtered_under.get(collection, folders) is not folders:
-            raise ReplacedError("The folders have changed since the filter was made.")
+        old_folders, left_out = self._filtered_under.get(collection, (folders, frozenset()))
+        if is_first and not (old_folders is folders and left_out <= collection.unused_keys):
+            raise ReplacedError("The filter was made for folders or keys that have since changed.")
         if self.subject and not collection.has_one_writer:
             rows = list(filter(_is_of_one_write, rows))
         return (yield from self.admit_under(changes, folders, rows))

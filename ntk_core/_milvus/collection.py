@@ -117,6 +117,12 @@ class Collection:
         return companion.folders if companion else NO_FOLDERS
 
     @property
+    def unused_keys(self) -> frozenset[str]:
+        """As last seen, like `folders`."""
+        companion = self.companion
+        return companion.unused_keys if companion else frozenset()
+
+    @property
     def fields(self) -> Fields:
         return self.settings().fields
 

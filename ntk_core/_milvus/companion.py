@@ -1,7 +1,6 @@
 """A second, small collection that holds the changes by hand and the folders, one row for each."""
 
 import json
-import math
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,12 +9,16 @@ from typing import Any
 
 from ntk_core._data.changes import Change, Changes, Edits
 from ntk_core._data.folders import NO_FOLDERS, Folder, Folders
+from ntk_core._data.metadata import SEPARATOR
+from ntk_core._data.records import Record
 from ntk_core._data.rows import Row, digest
 from ntk_core._errors import ConfigMismatchError, MilvusError
 from ntk_core._milvus.companion_rows import (
     ADOPTED,
     AUTHORIZER,
     FOLDERS,
+    HEADS,
+    RARE_KEYS,
     batches,
     change_row,
     read_answer,
@@ -40,7 +43,8 @@ class Companion:
         self.in_memory: Changes | None = None
         self.folders = NO_FOLDERS
         """As they were last seen."""
-        self.looked_up_at = -math.inf
+        self._keys_in_use: set[str] = set()
+        self._knows_its_keys = False
         self._loading = threading.RLock()
 
     def mark_adopted(self, connection: Connection) -> None:
@@ -56,7 +60,7 @@ class Companion:
         def among(column: str, values: Iterable[str]) -> str:
             return f"{column} in {self._literal(sorted(set(values)), params)}"
 
-        either = [among("id", [AUTHORIZER, FOLDERS])]
+        either = [among("id", HEADS)]
         if rows:  # a server refuses an empty list
             either.append(among("chunk", (digest(row.id) for row in rows)))
         if sourced := [row.origin for row in rows if row.origin.source]:
@@ -65,6 +69,16 @@ class Companion:
                 both.append(among("text", ["", *(origin.text for origin in sourced)]))
             either.append(f"({' and '.join(both)})")
         return {"filter": " or ".join(either), "filter_params": params, "output_fields": ["body"]}
+
+    @property
+    def unused_keys(self) -> frozenset[str]:
+        """Keys that no chunk had at the last lookup. Lite's index knows that by itself."""
+        is_known = self._knows_its_keys and not self._is_lite
+        return RARE_KEYS - self._keys_in_use if is_known else frozenset()
+
+    def note_keys(self, in_use: Iterable[str]) -> None:
+        self._keys_in_use.update(in_use)
+        self._knows_its_keys = True
 
     def for_writing(self, connection: Connection, rows: Sequence[Row]) -> Changes:
         """The latest changes on these rows and anywhere in their documents."""
@@ -178,6 +192,13 @@ class Companion:
     def announce_authorizer(self, connection: Connection, generation: str) -> None:
         with self._saving(connection):
             self._put(connection, [stored_row(AUTHORIZER, {"generation": generation})])
+
+    def announce_keys(self, connection: Connection, records: Sequence[Record]) -> None:
+        """Before these are written."""
+        keys = {term.partition(SEPARATOR)[0] for record in records for term in record.terms}
+        if new := RARE_KEYS.intersection(keys) - self._keys_in_use:
+            self._put(connection, [stored_row(key, {key: True}) for key in sorted(new)])
+            self._keys_in_use.update(new)
 
     @contextmanager
     def _saving(self, connection: Connection) -> Iterator[None]:

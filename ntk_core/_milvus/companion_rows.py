@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from pymilvus import DataType, MilvusClient
 
 from ntk_core._data.changes import Change, Changes
+from ntk_core._data.metadata import OWNER
+from ntk_core._data.records import BOTH
 from ntk_core._data.rows import digest
 from ntk_core._milvus.connection import Connection
 from ntk_core._milvus.lite.swap import spare_name
@@ -17,6 +19,10 @@ from ntk_core._milvus.schema import helper_prefix
 AUTHORIZER = "authorizer"
 # The same goes for this one, which is written with every folder. It is also the "source" of each.
 FOLDERS = "folders"
+# Few collections have these keys, and a server pays for each that a filter names. So a row with the
+# key as its id is written before the first chunk that has it, and until then filters leave it out.
+RARE_KEYS = frozenset({OWNER, *BOTH})
+HEADS = RARE_KEYS | {AUTHORIZER, FOLDERS}
 ADOPTED = "ntk.adopted"
 _KEYS = ("id", "source", "text", "chunk")
 _PIECE = 60_000  # a body is an array of ASCII strings, since it may be larger than a JSON value
@@ -64,17 +70,21 @@ class Answer(NamedTuple):
     """The authorizer's, if that has ever changed."""
     revision: str | None
     """The folders', if there have ever been any."""
+    keys_in_use: frozenset[str]
+    """Those of `RARE_KEYS` that a chunk has ever had."""
 
 
 def read_answer(rows: Iterable[Mapping[str, Any]], into: Changes | None = None) -> Answer:
     changes, heads = Changes() if into is None else into, {}
     for row in rows:
         body = json.loads("".join(row["body"]))
-        if row["id"] in (AUTHORIZER, FOLDERS):
+        if row["id"] in HEADS:
             heads.update(body)
         else:
             changes.update([Change.from_json(body)])
-    return Answer(changes, heads.get("generation"), heads.get("revision"))
+    return Answer(
+        changes, heads.get("generation"), heads.get("revision"), RARE_KEYS.intersection(heads)
+    )
 
 
 def _free_name(connection: Connection, collection: str) -> str:

@@ -1,6 +1,5 @@
 """The one lookup that follows each read, so that its rows are judged as things now stand."""
 
-import time
 from collections.abc import Sequence
 
 from ntk_core._data.changes import Changes
@@ -11,8 +10,6 @@ from ntk_core._milvus.collection import NO_CHANGES, Collection
 from ntk_core._milvus.companion_rows import read_answer
 from ntk_core._milvus.fetch import awaited
 from ntk_core._milvus.layout import Layout
-
-_SECONDS_TO_NOTICE_FOLDERS = 2
 
 
 def changes_for_reading(
@@ -39,18 +36,13 @@ def changes_for_reading(
         if (changes := companion.in_memory) is not None:
             return changes
         return (yield from wait(companion.everything, collection.connection))
-    # Nothing may have been found for want of a folder that another process has just made.
-    has_just_looked = time.monotonic() < companion.looked_up_at + _SECONDS_TO_NOTICE_FOLDERS
-    if not rows and not companion.folders.by_tenant and has_just_looked:
-        return NO_CHANGES
-    companion.looked_up_at = time.monotonic()
 
     def call(pages: list[Sequence[Row]]) -> Call:
         arguments = companion.lookup([row for page in pages for row in page])
         arguments["consistency_level"] = collection.options.consistency_level
         return Call("query", arguments, companion.name)
 
-    [(changes, generation, revision)] = yield from awaited(
+    [(changes, generation, revision, keys_in_use)] = yield from awaited(
         collection,
         layout,
         call,
@@ -58,6 +50,7 @@ def changes_for_reading(
         [rows],
         pool=(id(collection), "changes"),
     )
+    companion.note_keys(keys_in_use)
     if generation not in (None, layout.settings.generation):
         yield from wait(collection.reopen)
         collection.require_current(layout)

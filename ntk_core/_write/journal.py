@@ -39,6 +39,7 @@ class Journal:
 
     def write(self, records: Sequence[Record], vectors: Vector) -> None:
         layout = self.collection.ready_for(vectors.shape[1])
+        self._announce_keys(layout, records)
         vectors = unit(vectors) if layout.metric == "COSINE" else vectors
         for part in _messages(records, vectors[0].nbytes):
             rows = _with_words(layout, records[part], _with_permissions(layout, records[part]))
@@ -54,6 +55,7 @@ class Journal:
 
         Unlike a whole row, this cannot bring back what another process has deleted or replaced.
         """
+        self._announce_keys(layout, records)
         for part in _messages(records, 0):
             rows = _COLUMNS[part_of_row](layout, records[part])
             with self._sending(layout, [record.row.id for record in records[part]]):
@@ -67,6 +69,10 @@ class Journal:
     def remember(self, edits: Edits) -> None:
         if edits.saved or edits.dropped:
             self.collection.needed_companion().save(self._connection, edits)
+
+    def _announce_keys(self, layout: Layout, records: Sequence[Record]) -> None:
+        if layout.version > 1 and not self._connection.is_lite:
+            self.collection.needed_companion().announce_keys(self._connection, records)
 
     @contextmanager
     def _sending(self, layout: Layout, ids: list[str]) -> Iterator[None]:

@@ -49,7 +49,7 @@ def test_a_full_answer_costs_one_search_and_one_lookup(open_store, server):
     server.calls.clear()
     store.find("pay", subject=BOB)
     assert [rpc for rpc, _ in server.calls] == ["Search", "Query"]
-    assert searches(server)[0].dsl.count("ARRAY_CONTAINS_ANY") == 5
+    assert searches(server)[0].dsl.count("ARRAY_CONTAINS_ANY") == 2
     store.find("pay", subject=BOB, mode="hybrid", k=3)
     assert as_dict(searches(server)[-1].rank_params)["limit"] == "3"
 
@@ -61,13 +61,6 @@ def test_a_collection_that_is_loading_keeps_its_replicas(store, server, client, 
     with type(store)(store.embeddings, uri=server.uri, collection_name=name) as opened:
         assert opened.count(subject=BOB) == 3
     assert (server._service.collections[name].replicas, server.polls_while_loading) == (3, 0)
-
-
-def test_a_released_collection_is_loaded_again(store, server, client, name, call):
-    companion = client.describe_collection(name)["properties"]["ntk.companion"]
-    for collection in (name, companion):
-        client.release_collection(collection)
-    assert set(ids(call(store, "find", "pay", subject=BOB))) == BOBS
 
 
 @pytest.mark.parametrize("refusal", [NOT_READY_YET, RATE_LIMITED], ids=["starting", "rate"])

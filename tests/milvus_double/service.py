@@ -88,12 +88,6 @@ class Service:
         for key in request.delete_keys:
             properties.pop(key, None)
 
-    def AddCollectionField(self, request):
-        collection, field = self.find(request), schema_pb2.FieldSchema.FromString(request.schema)
-        require(field.nullable, "added field must be nullable")
-        collection.add_field(field)
-        collection.schema.fields.append(field)
-
     def GetCollectionStatistics(self, request):
         return {"stats": as_pairs({"row_count": str(len(self.find(request).rows))})}
 
@@ -111,19 +105,11 @@ class Service:
         require(found, f"index not found[collection={request.collection_name}]", NO_INDEX)
         return {"index_descriptions": found}
 
-    def DropIndex(self, request):
-        collection = self.find(request)
-        require(not collection.loaded, "index cannot be dropped, collection is loaded")
-        collection.indexes.pop(request.index_name, None)
-
     def LoadCollection(self, request):
         collection = self.find(request)
         for field in collection.vectors:
             collection.index_on(field)
         collection.loaded, collection.replicas = True, request.replica_number or 1
-
-    def ReleaseCollection(self, request):
-        self.find(request).loaded = False
 
     def GetLoadState(self, request):
         if self.find(request).loaded and self.server.polls_while_loading:

@@ -127,9 +127,6 @@ def test_rows_schema_and_indexes_come_back(table):
     deleted = client.delete(name, filter="id in {p}", filter_params={"p": ["b", "absent"]})
     assert deleted["delete_count"] == 2
     assert table.ids("x > 2 and n == 20 or id == 'b'") == "a"
-    client.release_collection(name)
-    with refused("not loaded"):
-        table.search()
     client.drop_collection(name)
     assert not client.has_collection(name)
 

@@ -186,3 +186,20 @@ def test_who_can_read_counts_the_chunks_that_are_closed(here, there, just_before
     readers = there.unrestricted().who_can_read("s")
     assert readers.groups == {"*": ("its own list (1 of 2 chunks)",)}
     assert readers.conditions == ("a sync that has not finished has closed it (1 of 2 chunks)",)
+
+
+@pytest.mark.parametrize("others", [PUBLIC, HR])
+def test_the_first_upload_and_the_first_two_sided_chunk_are_found_at_once(here, there, others):
+    """Until then, a filter leaves out the conditions that would find them."""
+
+    def found():
+        return set(ids(there.find("pay", subject=BOB, k=9))) - {"other"}
+
+    here.add([chunk("other", lists=others, source="t"), chunk("1", lists={"allowed_users": "bob"})])
+    assert found() == {"1"}
+    here.add([Chunk("slip", "pay")], subject=BOB)
+    assert found() == {"1", "slip"}
+    here.set_permissions("1", allowed_users=[], allowed_groups="grp-eng")
+    here.add([chunk("1", lists={"allowed_users": "bob"})])
+    assert "and_also" in here.get_permissions("1")["1"]
+    assert found() == {"1", "slip"}
