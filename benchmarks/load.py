@@ -17,6 +17,7 @@ from contenders import Ours
 from langchain_core.documents import Document
 from llama_index.core.schema import NodeRelationship, RelatedNodeInfo, TextNode
 from paths import Bench, in_a_new_process, peak_memory
+from syncing import chunks_for
 from workload import CHUNKS_PER_DOCUMENT, Workload, seconds
 
 import langchain_ntk
@@ -195,7 +196,7 @@ def _reopened(count: int, uri: str) -> dict[str, tuple[float, ...]]:
     import milvus_lite.adapter.grpc.server  # noqa: F401 (imports are not what is timed)
 
     work, spent = Workload(count), {}
-    for door in ("LangChain", "LlamaIndex"):
+    for door in ("LangChain", "LangChain", "LlamaIndex"):  # the first try warms the process up
         gc.collect()
         opening, ours = seconds(lambda: Ours(work, uri))
         search = ours.doors(Subject("someone", work.subjects[50]))[door]
@@ -219,6 +220,14 @@ def wear(bench: Bench):
     ratios = {door: spent[1] / spent[2] for door, spent in fresh.items()}
     yield "The first search after opening", "a vector search", ratios
 
+    (ours := bench.new().filled()).store.set_permissions(work.ids, allowed_users="someone")
+    ratios = {door: spent[0] / fresh[door][0] for door, spent in reopened(ours).items()}
+    yield (
+        "Opening after a change by hand to each chunk, none with a source",
+        "a fresh collection",
+        ratios,
+    )
+
     def rewrite(store) -> None:
         for round in range(20):
             store.set_permissions(work.ids, allowed_users=f"user{round}")
@@ -227,8 +236,17 @@ def wear(bench: Bench):
         for id in work.ids[:1000]:
             store.delete(id)
 
-    for what, action in {"20 rewrites of every ACL": rewrite, "1,000 deletes": delete}.items():
-        action((ours := bench.new().filled()).store)
+    def resync(store) -> None:
+        for round in range(3):
+            metadata = [row | {"allowed_users": f"user{round}"} for row in work.sourced()]
+            store.sync(chunks_for("LangChain", work, metadata), delete_missing=True)
+
+    for what, action in {
+        "20 rewrites of every ACL by hand": rewrite,
+        "3 rewrites of every ACL by `sync`": resync,
+        "1,000 deletes": delete,
+    }.items():
+        action((ours := bench.new().filled(work.sourced())).store)
         yield f"Search after {what}", "a fresh collection", bench.against_usual(ours, queries=15)
         ratios = {door: spent[0] / fresh[door][0] for door, spent in reopened(ours).items()}
         yield f"Opening after {what}", "a fresh collection", ratios

@@ -37,3 +37,19 @@ by_anything contains chunk.id if {
 	is_number(chunk.metadata.level)
 	2 < chunk.metadata.level
 }
+
+by_flag contains chunk.id if {
+	some chunk in input.chunks
+	chunk.metadata.public
+}
+
+by_other_chunk contains chunk.id if {
+	some chunk in input.chunks
+	some other in input.chunks
+	other.metadata.site == "north"
+}
+
+by_exclusion contains chunk.id if {
+	some chunk in input.chunks
+	not chunk.metadata.site == "south"
+}

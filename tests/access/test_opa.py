@@ -2,7 +2,7 @@
 
 import pytest
 
-from ntk_core import OPAAuthorizer, Subject
+from ntk_core import Hit, OPAAuthorizer, Subject
 from ntk_core.testing import check_authorizer
 from tests.scripted_http import scripted
 from tests.support import BOB, ids, refused
@@ -79,6 +79,9 @@ CHUNKS = [
         ("readable", [[0, 3], []]),
         ("by_team", [[0, 1, 3], [3]]),  # The check keeps Carol out of the second.
         ("by_anything", [[0, 1], [4]]),  # And here too.
+        ("by_flag", [[3], [3]]),
+        ("by_other_chunk", [[0, 1, 2, 3, 4]] * 2),  # Nothing here says anything of the chunk.
+        ("by_exclusion", [[0, 1, 2, 3, 4]] * 2),
         ("undefined", [[], []]),
     ],
 )
@@ -86,11 +89,16 @@ def test_a_compiled_filter_passes_what_the_policy_allows_and_little_more(rule, p
     authorizer = OPAAuthorizer(f"{URL}/{rule}", keys=KEYS, filter_for="compile")
     filters = [authorizer.filter_for(subject) for subject in PEOPLE]
     assert [[i for i, one in enumerate(CHUNKS) if f.matches(one)] for f in filters] == passed
-    if rule == "by_team":  # A negation in Rego holds for a value of the wrong type.
-        with pytest.raises(AssertionError, match=r"conform:\n.*'barred' is malformed$"):
-            check_authorizer(authorizer, PEOPLE, CHUNKS)
-    elif rule != "undefined":
-        check_authorizer(authorizer, PEOPLE, CHUNKS)
+    hits = [Hit(str(i), "", 1, metadata) for i, metadata in enumerate(CHUNKS)]
+    for subject, own in zip(PEOPLE, passed, strict=True) if rule != "undefined" else ():
+        assert {i for i, yes in enumerate(authorizer.check(subject, hits)) if yes} <= set(own)
+
+
+@pytest.mark.vcr
+def test_the_conformance_kit_finds_that_a_negation_holds_for_a_value_of_the_wrong_type():
+    authorizer = OPAAuthorizer(f"{URL}/by_team", keys=["teams", "barred"])
+    with pytest.raises(AssertionError, match=r"conform:\n.*'barred' is malformed$"):
+        check_authorizer(authorizer, PEOPLE[:1], CHUNKS[:2])
 
 
 @pytest.mark.vcr

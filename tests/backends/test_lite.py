@@ -16,6 +16,7 @@ import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
 from ntk_core import Subject, boost
 from ntk_core._milvus.analyzer import spaced
+from ntk_core._milvus.settings import BUILD
 from tests.support import ALICE, BOB, Words, doc, ids, lite_server, refused
 
 ROOT = Path(__file__).parents[2]
@@ -228,3 +229,15 @@ def test_a_disk_that_takes_no_more_is_named_and_loses_nothing_acknowledged(tmp_p
         store.add_documents(many)
     with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
         assert store.count(subject=BOB) == 601
+
+
+def test_what_each_nights_sync_leaves_behind_adds_up_to_a_compaction(tmp_path, monkeypatch):
+    monkeypatch.setattr("ntk_core._milvus.lite.layout._FEW_STALE_ROWS", 1500)
+    builds = []
+    for night in range(4):
+        with NTKVectorStore(Words(), uri=tmp_path / "a.db") as store:
+            chunks = [doc(str(i), "pay", f"night{night}", source=i) for i in range(600)]
+            store.sync(chunks, delete_missing=True)
+            assert store.count(subject=Subject("x", f"night{night}")) == 600
+            builds.append(store.client.describe_collection("documents")["properties"].get(BUILD))
+    assert builds[0] == builds[1] == builds[2] != builds[3]

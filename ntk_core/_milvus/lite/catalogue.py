@@ -16,6 +16,9 @@ class Catalogue:
         self._terms_of: dict[str, str] = {}  # its marks, with spaces between
         self._with_term: dict[str, dict[str, None]] | None = None  # large, so made on demand
 
+    def __contains__(self, id: str) -> bool:
+        return id in self._string_of
+
     def put(
         self, id: str, terms: str, place: str, text: str = "", source: str = "", embedded: str = ""
     ) -> None:

@@ -35,11 +35,13 @@ from ntk_core._milvus.settings import DEFAULT_ANALYZER, analyzer_name
 from ntk_core._milvus.turns import Turns
 
 _TERMS, _METRIC = "ntk_terms", "ntk.metric"
+_STALE_ROWS = "ntk.stale_rows"
 # The column of terms has three parts: a row's place and own marks, its permissions past those that
 # have a slot, and the marks of its other terms.
 _PART = "|"
 _SCANS_BEFORE_A_CATALOGUE = 4  # building one takes about as long as fifty
 _FEW_STALE_ROWS = 2_000
+_STALE_ROWS_PER_SAVE = 100
 _ROWS_FOR_A_DELETE = 5  # each leaves a file, which is read on opening
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 _MAX_LIKES = 512  # each is a pass over the column; past this, filtering the hits is quicker
@@ -77,7 +79,9 @@ class LiteLayout(Layout):
         self._is_embedded = connection.is_embedded
         self._stale_row_limit = _FEW_STALE_ROWS
         self._updated_ids: set[str] = set()
-        self._scans_for_documents = self._stale_rows = self._unflushed_numbers = 0
+        self._scans_for_documents = self._unflushed_numbers = 0
+        self._stale_rows = self._saved_stale_rows = int(properties.get(_STALE_ROWS, 0))
+        self._has_many_stale_rows = False
 
     @classmethod
     def create(cls, connection: Connection, name: str, blueprint: Blueprint) -> None:
@@ -220,6 +224,8 @@ class LiteLayout(Layout):
             self._add_permissions(connection, permissions, rows)
             # To Lite an insert replaces the row with that id. An upsert would first read it back.
             connection.call("insert", self.name, rows)
+            known = self._catalogue or ()
+            self._count_stale(connection, sum(row[self.names.id] in known for row in rows))
             self._add_to_catalogue(rows, self._catalogue)
             self._unflushed_numbers += len(rows) * self.dim
             if self._unflushed_numbers > _UNFLUSHED_NUMBERS:
@@ -250,19 +256,24 @@ class LiteLayout(Layout):
 
     def has_many_stale_rows(self) -> bool:
         """Every search pays for the old version of each row, and Lite seldom clears those away."""
-        return self._is_embedded and self._stale_rows > self._stale_row_limit
+        return self._has_many_stale_rows
 
     def take_updated_ids(self) -> list[str]:
         ids, self._updated_ids = self._updated_ids, set()
         return sorted(ids)
 
     def _count_stale(self, connection: Connection, rows: int) -> None:
-        had_many = self.has_many_stale_rows()
+        if not (self._is_embedded and rows):
+            return
         self._stale_rows += rows
-        if self.has_many_stale_rows() and not had_many:  # the collection may have grown
-            self._stale_row_limit = (
-                connection.call("get_collection_stats", self.name)["row_count"] // 5
-            )
+        if self._stale_rows > self._stale_row_limit and not self._has_many_stale_rows:
+            stored = connection.call("get_collection_stats", self.name)["row_count"]
+            self._stale_row_limit = stored // 5
+            self._has_many_stale_rows = self._stale_rows > self._stale_row_limit
+        # A nightly job is a new process each time, and may change only a little.
+        if self._stale_rows >= self._saved_stale_rows + _STALE_ROWS_PER_SAVE:
+            self._saved_stale_rows, saved = self._stale_rows, {_STALE_ROWS: str(self._stale_rows)}
+            connection.call("alter_collection_properties", self.name, saved)
 
     def _add_terms(self, records: Sequence[Record], rows: list[dict[str, Any]]) -> list[list[str]]:
         """Fill in the column of terms, and return each row's terms of permission."""

@@ -25,7 +25,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Mon, 04 Jan 2027 15:49:47 GMT
+      - Mon, 04 Jan 2027 18:41:49 GMT
       vary:
       - Accept-Encoding
     status:
@@ -57,7 +57,7 @@ interactions:
       content-type:
       - application/json
       date:
-      - Mon, 04 Jan 2027 15:49:47 GMT
+      - Mon, 04 Jan 2027 18:41:49 GMT
       vary:
       - Accept-Encoding
     status:
