@@ -34,6 +34,7 @@ from ntk_core.adapter import (
 AnyMessage = TypeVar("AnyMessage", bound=BaseMessage)
 Stores = Store[Any, Any] | Sequence[Store[Any, Any]]
 RECEIPT = "ntk"  # in `response_metadata`, which no chat API is sent
+_A_PERSONS_ANSWER = "hitl_interrupt_decision"  # given in place of a tool's, which did not run
 SEARCH_TOOLS: set[str] = set()
 """The names of the tools whose every result has a receipt, unless something has dropped it."""
 
@@ -101,6 +102,7 @@ def as_checked(messages: Sequence[BaseMessage]) -> list[Message]:
             saved is None
             and isinstance(message, ToolMessage)
             and message.status != "error"
+            and message.additional_kwargs.get("lc_source") != _A_PERSONS_ANSWER
             and {message.name, tools.get(message.tool_call_id)} & SEARCH_TOOLS
         ):
             raise HistoryError(

@@ -24,6 +24,7 @@ from langchain_ntk._messages import (
     with_receipt,
 )
 from ntk_core.adapter import (
+    WITHHELD,
     Conversation,
     Flow,
     Receipt,
@@ -40,7 +41,8 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
 
     It covers every tool that reads these stores. Messages that came after a withheld passage,
     other than the user's own and other searches, may quote it and are withheld too. The thread
-    itself is changed, and belongs to the subject who began it. A check that fails stops the turn.
+    itself is changed, and belongs to the subject who began it. A tool call that is withheld
+    is not carried out. A check that fails stops the turn.
 
     The subject comes from `context=`, from the config, or from a view.
 
@@ -82,12 +84,16 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
 
     def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         conversation = self._conversation()
+        if refusal := run(_refusal(conversation, request)):
+            return refusal
         with conversation.witness().of_this_call() as witness:
             result = handler(request)
         return _noted(result, conversation.receipt(witness.take(), is_whole=False))
 
     async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Awaitable[Any]]) -> Any:
         conversation = self._conversation()
+        if refusal := await arun(_refusal(conversation, request)):
+            return refusal
         with conversation.witness().of_this_call() as witness:
             result = await handler(request)
         return _noted(result, conversation.receipt(witness.take(), is_whole=False))
@@ -121,6 +127,20 @@ class RecheckHistory(AgentMiddleware[Any, Any]):
         pairs = zip(request.messages, checked.messages, strict=True)
         changed = [new for old, new in pairs if new is not old and id(old) in in_thread]
         return ExtendedModelResponse(answer, Command(update={"messages": changed}))
+
+
+def _refusal(conversation: Conversation, request: Any) -> Flow[ToolMessage | None]:
+    """A run may be resumed long after the model made the call, whose arguments may quote."""
+    call = request.tool_call
+    asking = [
+        message
+        for message in request.state["messages"]
+        if any(one["id"] == call["id"] for one in getattr(message, "tool_calls", ()))
+    ]
+    if not any(one.text == WITHHELD for one in (yield from rechecked(conversation, asking[-1:]))):
+        return None
+    refusal = ToolMessage(WITHHELD, tool_call_id=call["id"], name=call["name"], status="error")
+    return with_receipt(refusal, conversation.receipt(()))
 
 
 def _key(conversation: Conversation, messages: Sequence[BaseMessage]) -> tuple[Any, ...]:

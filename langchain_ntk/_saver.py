@@ -1,9 +1,8 @@
 """A LangGraph checkpointer that gives a thread only to its subject. It needs `langgraph`."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from langchain_core.messages import BaseMessage, HumanMessage, RemoveMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
     BaseCheckpointSaver,
@@ -11,11 +10,13 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    get_checkpoint_id,
 )
 
-from langchain_ntk._messages import RECEIPT, Stores, conversation_in, rechecked
-from ntk_core import OptionError
-from ntk_core.adapter import Conversation, Flow, arun, checked_stores, run, show
+from langchain_ntk._checkpoints import checked_checkpoint
+from langchain_ntk._messages import RECEIPT, Stores, conversation_in
+from ntk_core import MissingSubjectError, OptionError
+from ntk_core.adapter import Conversation, arun, checked_stores, run, show
 
 _GIVE_NOTHING_BACK = ("put_writes", "delete_thread", "delete_for_runs", "copy_thread", "prune")
 
@@ -35,8 +36,9 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
         saver: The checkpointer that keeps the threads.
 
     Raises:
-        NoSubjectError: On use, if a call names no subject.
+        MissingSubjectError: On use, if a call names no subject.
         ForbiddenError: On use, if another subject began the thread.
+        HistoryError: On use, if the thread was saved with no guard, and so has no owner.
 
     Examples:
         >>> agent = create_agent(..., checkpointer=CheckedSaver(store, InMemorySaver()))
@@ -53,29 +55,33 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         """One checkpoint, checked."""
-        conversation = conversation_in(config, self._stores)
+        conversation = self._conversation(config)
         saved = self._saver.get_tuple(config)
-        return saved and run(_checked(conversation, saved))
+        if saved is None and get_checkpoint_id(config):
+            self.get_tuple(_latest(config))  # LangGraph would start afresh, in anybody's thread
+        return saved and run(checked_checkpoint(conversation, saved))
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         """The async form of `get_tuple`."""
-        conversation = conversation_in(config, self._stores)
+        conversation = self._conversation(config)
         saved = await self._saver.aget_tuple(config)
-        return saved and await arun(_checked(conversation, saved))
+        if saved is None and get_checkpoint_id(config):
+            await self.aget_tuple(_latest(config))
+        return saved and await arun(checked_checkpoint(conversation, saved))
 
     def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
         """A thread's checkpoints, each checked. The options are the inner checkpointer's."""
-        conversation = conversation_in(config, self._stores)
+        conversation = self._conversation(config)
         for saved in self._saver.list(config, **options):
-            yield run(_checked(conversation, saved))
+            yield run(checked_checkpoint(conversation, saved))
 
     async def alist(
         self, config: RunnableConfig | None, **options: Any
     ) -> AsyncIterator[CheckpointTuple]:
         """The async form of `list`."""
-        conversation = conversation_in(config, self._stores)
+        conversation = self._conversation(config)
         async for saved in self._saver.alist(config, **options):
-            yield await arun(_checked(conversation, saved))
+            yield await arun(checked_checkpoint(conversation, saved))
 
     def get_delta_channel_history(self, *, config: RunnableConfig, channels: Any) -> Any:
         """Raises. Such a history holds the messages that later ones replaced, out of order."""
@@ -118,30 +124,18 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
         return CheckedSaver(self._stores, self._saver.with_allowlist(extra_allowlist))
 
     def _owned(self, config: RunnableConfig, metadata: CheckpointMetadata) -> Any:
-        return {**metadata, RECEIPT: conversation_in(config, self._stores).receipt(()).to_json()}
+        return {**metadata, RECEIPT: self._conversation(config).receipt(()).to_json()}
+
+    def _conversation(self, config: RunnableConfig | None) -> Conversation:
+        try:
+            return conversation_in(config, self._stores)
+        except MissingSubjectError:
+            raise MissingSubjectError(
+                "A thread is loaded as a subject. Pass context=, or put one in the config's "
+                '"configurable". With subgraphs=True, LangGraph drops both, so make the '
+                "CheckedSaver on store.for_subject(subject)."
+            ) from None
 
 
-def _checked(conversation: Conversation, saved: CheckpointTuple) -> Flow[CheckpointTuple]:
-    # A message counts as drawing on those before it, so the conversation itself goes first.
-    channels = sorted(saved.checkpoint["channel_values"].items(), key=lambda c: c[0] != "messages")
-    state = (dict(channels), saved.pending_writes)
-    # A blank message carries the checkpoint's owner, since a thread may have no messages.
-    messages: list[BaseMessage] = [
-        HumanMessage("", response_metadata={RECEIPT: saved.metadata.get(RECEIPT)})
-    ]
-    _map_messages(state, messages.append)
-    checked = iter((yield from rechecked(conversation, messages))[1:])
-    values, writes = _map_messages(state, lambda _: next(checked))
-    checkpoint: Any = {**saved.checkpoint, "channel_values": values}
-    return saved._replace(checkpoint=checkpoint, pending_writes=writes)
-
-
-def _map_messages(value: Any, function: Callable[[BaseMessage], Any]) -> Any:
-    """A state may keep messages under any key."""
-    if isinstance(value, BaseMessage) and not isinstance(value, RemoveMessage):
-        return function(value)
-    if type(value) is dict:
-        return {key: _map_messages(one, function) for key, one in value.items()}
-    if type(value) in (list, tuple):
-        return type(value)(_map_messages(one, function) for one in value)
-    return value
+def _latest(config: RunnableConfig) -> RunnableConfig:
+    return {**config, "configurable": {**config["configurable"], "checkpoint_id": None}}

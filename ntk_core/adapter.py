@@ -41,6 +41,7 @@ from ntk_core._rerank.scorers import Reranker
 from ntk_core._store import outside
 from ntk_core._store.dialect import Dialect
 from ntk_core._store.history import (
+    WITHHELD,
     Conversation,
     Message,
     Receipt,
@@ -64,6 +65,7 @@ __all__ = [
     "MODEL",
     "NESTING",
     "SOURCE_KEY",
+    "WITHHELD",
     "AnySpelling",
     "AuditHook",
     "Checks",

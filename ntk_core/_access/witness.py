@@ -79,6 +79,7 @@ def listening(collection: str, subject: Subject | None) -> list[Witness]:
 
 
 def tell(collection: str, subject: Subject | None, hits: Iterable[Hit]) -> None:
+    """With no subject, only the witnesses of the call that is under way hear of it."""
     if witnesses := listening(collection, subject):
         read = set(quoted(collection, hits))
         with _lock:

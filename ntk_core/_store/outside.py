@@ -14,6 +14,7 @@ from ntk_core._data.records import SOURCE
 from ntk_core._data.rows import Origin, Row, digest, source_digest
 from ntk_core._filters import EVERYTHING, In
 from ntk_core._flow import Flow, wait
+from ntk_core._query.answer import again_if_replaced
 from ntk_core._query.execute.browse import browse
 from ntk_core._stopwatch import Stopwatch
 from ntk_core._store.options import Setup
@@ -40,12 +41,16 @@ def screened(setup: Setup, gate: Gate, source_key: str, chunks: Sequence[Chunk])
     )
     hits = yield from gate.admit_under(changes, (yield from wait(collection.latest_folders)), rows)
     documents = {hit.document for hit in hits} - {""}
-    if documents and listening(collection.name, gate.subject):
-        # A conversation can check only what is stored, so a parent counts as all its document.
+
+    def tell_of_documents() -> Flow[None]:
+        """A conversation can check only what is stored, so a parent counts as all its document."""
         cursor = yield from browse(collection, Gate(setup.policy, gate.reader), EVERYTHING)
         while cursor and not cursor.finished:
             chunks_read = yield from cursor.next_page(text=True, within=In(SOURCE, documents))
             tell(collection.name, gate.subject, chunks_read)
+
+    if documents and listening(collection.name, gate.subject):
+        yield from again_if_replaced(tell_of_documents)
     return (yield from hand_over(setup, gate, "get", hits, clock))
 
 

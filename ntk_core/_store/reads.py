@@ -20,7 +20,7 @@ from ntk_core._data.folders import NO_FOLDERS, Folders
 from ntk_core._data.metadata import lookup
 from ntk_core._data.rows import Row, source_name
 from ntk_core._errors import AuthorizerError, InputError, NotFoundError, NTKError, OptionError, show
-from ntk_core._filters import And, Filter
+from ntk_core._filters import EVERYTHING, And, Filter
 from ntk_core._flow import Flow, together, unwrap, wait
 from ntk_core._milvus import fetch
 from ntk_core._milvus.lookup import changes_for_reading
@@ -76,8 +76,7 @@ def compare(
     # A hit that is missing from another's page may only have ranked lower there.
     shown, readable = sorted({hit.id for found in sides.values() for hit in found}), Counter[str]()
     for gate in gates:
-        if cursor := (yield from browse(setup.collection, gate, And())):
-            readable.update(hit.id for hit in (yield from cursor.get(shown)))
+        readable.update(hit.id for hit in (yield from _read(setup, gate, shown, EVERYTHING)))
     sides.unshared = frozenset(id for id in shown if readable[id] == 1 < len(gates))
     return sides
 
@@ -98,18 +97,22 @@ def get(setup: Setup, gate: Gate, ids: Any, filter: Any, kind: str = "get") -> F
     """By id, or all that match if `ids` is None."""
     clock, parsed = Stopwatch(), parse_filter(filter)
     wanted = None if ids is None else chunk_ids(ids)
+    hits = yield from _read(setup, gate, wanted, parsed)
+    hits = yield from hand_over(setup, gate, kind, hits, clock)
+    # An agent that is another's tool may resume a conversation, and quote it without searching.
+    tell(setup.collection.name, gate.subject if kind == "get" else None, hits)
+    return hits
 
+
+def _read(setup: Setup, gate: Gate, ids: list[str] | None, filter: Filter) -> Flow[list[Hit]]:
     def read() -> Flow[list[Hit]]:
-        cursor = yield from browse(setup.collection, gate, parsed)
-        hits = (yield from cursor.get(wanted)) if cursor and wanted else []
-        while cursor and wanted is None and not cursor.finished:
+        cursor = yield from browse(setup.collection, gate, filter)
+        hits = (yield from cursor.get(ids)) if cursor and ids else []
+        while cursor and ids is None and not cursor.finished:
             hits += yield from cursor.next_page(text=True)
         return hits
 
-    hits = yield from hand_over(setup, gate, kind, (yield from again_if_replaced(read)), clock)
-    if kind == "get":
-        tell(setup.collection.name, gate.subject, hits)
-    return hits
+    return again_if_replaced(read)
 
 
 class Scan:

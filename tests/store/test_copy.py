@@ -8,7 +8,7 @@ from pymilvus import DataType
 
 import llamaindex_ntk
 from langchain_ntk import NTKVectorStore
-from ntk_core import TenantAuthorizer, copy_collection, freshness
+from ntk_core import Chunk, Store, TenantAuthorizer, copy_collection, freshness
 from ntk_core._write import rebuild
 from ntk_core._write.journal import Journal
 from tests.support import (
@@ -171,3 +171,23 @@ def test_adopted_rows_are_documents_whose_vectors_are_lent_to_nothing(client, na
         link = {NodeRelationship.SOURCE: RelatedNodeInfo(node_id="doc", hash="new")}
         llama.add([TextNode(id_="edited", text="edited", metadata=PUBLIC, relationships=link)])
         assert ids(llama.scan(subject=BOB)) == ["c", "edited", "n"]
+
+
+@pytest.mark.on("lite")
+def test_a_copy_keeps_its_analyzer_and_what_each_vector_was_made_from(tmp_path):
+    paths, seen = [tmp_path / name for name in ("old.db", "copy.db", "anew.db")], []
+
+    def model(text):
+        seen.append(text)
+        return embed(text)
+
+    with Store(model, uri=paths[0], analyzer="german") as store:
+        store.add([Chunk("1", "Häusern", PUBLIC, embed_as="title: Häusern")])
+    copy_collection(paths[0], paths[1])
+    copy_collection(paths[0], paths[2], embedding=model)
+    for path, embedded in zip(paths[1:], [["Häusern"], []], strict=True):
+        with Store(model, uri=path) as copy:
+            assert ids(copy.find("Haus", subject=BOB, mode="keyword")) == ["1"]
+            seen.clear()
+            copy.replace_source("s", [Chunk("2", "Häusern", PUBLIC)])
+            assert seen == embedded

@@ -200,3 +200,9 @@ def test_old_chunks_are_put_in_order_by_their_page_and_their_start():
     assert [0, *in_order] == sorted({0, *in_order})
     unknown = [{}, {"start_index": -1}, {"start_index": 2**30}, {"start_index": 0, "page": "iv"}]
     assert [place(**one) for one in unknown] == [0, 0, 0, 0]
+
+
+def test_an_upgraded_collection_remembers_the_key_that_named_its_documents(released):
+    llamaindex_ntk.NTKVectorStore(uri=released).close()
+    with refused("CONFIG_MISMATCH", "source"):
+        llamaindex_ntk.NTKVectorStore(uri=released, source_key="file_path")
