@@ -86,6 +86,11 @@ def ids(found):
     return [getattr(one, "node_id", None) or one.id for one in found]
 
 
+def plain_id(value):
+    """With no backslash, by which mutmut could not name the test again."""
+    return ascii(value).replace("\\", "")
+
+
 def chain(level="L2"):
     return FunctionChain(FunctionChainStage[f"{level}_RERANK"])
 

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from ntk_core import Subject
-from tests.support import BOB, ENGINE_MODES, PUBLIC, doc, ids, refused
+from tests.support import BOB, ENGINE_MODES, PUBLIC, doc, ids, plain_id, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 SPELLINGS = [
@@ -80,6 +80,7 @@ def test_an_allow_list_lets_in_no_lookalike(open_store, kind):
 @pytest.mark.parametrize(
     "names",
     [['["hr", "eng"]'], ["['hr']"], ['{"hr": 1}'], '["hr"]', "hr,eng", "hr; eng", "hr\neng"],
+    ids=plain_id,
 )
 def test_a_list_that_was_never_parsed_is_refused_wherever_names_are_taken(open_store, names):
     store = open_store()

@@ -4,7 +4,7 @@ import pytest
 
 from ntk_core import AllOf, MetadataACLAuthorizer, TenantAuthorizer
 from ntk_core._access.by_hand import Command, changes_for
-from ntk_core._access.in_force import in_force, metadata_in_force
+from ntk_core._access.in_force import in_force, metadata_in_force, repeats_the_old
 from ntk_core._access.policy import Policy
 from ntk_core._data.changes import Changes
 from tests.rows import LATER, POLICY, THEN, change, groups, row
@@ -146,3 +146,7 @@ def test_one_set_of_permissions_is_shown_where_one_says_it_all():
 def test_an_upload_is_private_again_from_its_very_next_write():
     grant = after([], "grant", *[[row("1", said={}, owner="o")]] * 2, **groups("A"))
     assert metadata_in_force(row("1", said={}, owner="o", written=LATER), grant) == groups("")
+
+
+def test_a_set_that_ingest_has_overtaken_does_not_come_back_with_the_old_lists():
+    assert not repeats_the_old(change("set", is_outdated=True), row("x", said_at=LATER))

@@ -259,3 +259,19 @@ def test_searchable_metadata_is_found_as_it_was_updated(opener):
     store.update_metadata("1", title="visa")
     found = [ids(store.find(word, subject=BOB, mode="keyword")) for word in ("rota", "visa", "pay")]
     assert found == [[], ["1"], ["1"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lists", "left"),
+    [
+        ("1", "2", PUBLIC, ["new", "old"]),
+        ("1", "1", PUBLIC, ["new"]),
+        ("1", "", PUBLIC, ["new"]),
+        ("", "2", PUBLIC, ["new"]),
+        ("1", "2", HR, ["new"]),
+    ],
+)
+def test_only_another_page_with_the_same_readers_is_no_new_version(plain, old, new, lists, left):
+    plain.add([chunk("old", "one", provenance=Provenance("v1", old))])
+    plain.add([chunk("new", "two", lists, Provenance("v2", new))])
+    assert ids(plain.unrestricted().scan()) == left

@@ -10,7 +10,18 @@ from llama_index.core.node_parser import MarkdownElementNodeParser
 from llama_index.core.schema import NodeRelationship, RelatedNodeInfo, TextNode
 
 from llamaindex_ntk import HidePermissions
-from tests.support import ALICE, BOB, ENGINE_MODES, PUBLIC, Words, doc, embed, ids, refused
+from tests.support import (
+    ALICE,
+    BOB,
+    ENGINE_MODES,
+    PUBLIC,
+    Words,
+    doc,
+    embed,
+    ids,
+    plain_id,
+    refused,
+)
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
 BROKEN = [
@@ -28,7 +39,7 @@ class Fussy(Words):
         return super().embed_documents(texts)
 
 
-@pytest.mark.parametrize(("given", "stored"), BROKEN, ids=ascii)
+@pytest.mark.parametrize(("given", "stored"), BROKEN, ids=plain_id)
 def test_half_a_surrogate_pair_is_stored_as_a_replacement_character(open_store, given, stored):
     store = open_store(Fussy())
     store.add_documents([doc("a"), doc("b", given, title=given, outline=[{"heading": given}])])
@@ -39,7 +50,7 @@ def test_half_a_surrogate_pair_is_stored_as_a_replacement_character(open_store, 
 
 
 @pytest.mark.on("lite")
-@pytest.mark.parametrize(("given", "stored"), BROKEN, ids=ascii)
+@pytest.mark.parametrize(("given", "stored"), BROKEN, ids=plain_id)
 def test_in_a_node_too(open_llama, given, stored, call):
     llama = open_llama()
     call(llama, "add", [TextNode(text=given, metadata={**PUBLIC, "title": given})])
@@ -55,7 +66,7 @@ def test_file_names_that_are_not_utf_8_are_stored_and_stay_distinct_documents(op
     assert (ids(store.scan(subject=BOB)), store.count(subject=ALICE)) == (["a"], 2)
 
 
-@pytest.mark.parametrize("blank", ["", " \n\f", "\u00a0"], ids=ascii)
+@pytest.mark.parametrize("blank", ["", " \n\f", "\u00a0"], ids=plain_id)
 def test_a_blank_page_is_stored_though_the_model_refuses_empty_text(open_store, blank):
     store, pages = open_store(Fussy()), [doc(str(i)) for i in range(300)]
     pages[280] = Document(blank, id="280", metadata=PUBLIC)

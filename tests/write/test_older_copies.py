@@ -14,7 +14,7 @@ from llama_index.core.node_parser import SentenceSplitter
 from llama_index.core.storage.docstore import SimpleDocumentStore
 
 from llamaindex_ntk import HidePermissions
-from tests.support import ALICE, BOB, PUBLIC, LlamaWords, doc, ids, refused
+from tests.support import ALICE, BOB, PUBLIC, LlamaWords, doc, ids, plain_id, refused
 
 pytestmark = [pytest.mark.on("lite", "3.0.3"), pytest.mark.filterwarnings("ignore:Using SHA-1")]
 NFC, NFD = (unicodedata.normalize(form, "résumé 한글.md") for form in ("NFC", "NFD"))
@@ -114,7 +114,7 @@ def test_copies_in_one_call_keep_their_own_permissions(open_store):
 @pytest.mark.parametrize(
     ("old", "new"),
     [(NFD, NFC), (NFC, NFD), (7, "7"), ("7", 7), (np.int64(7), "7"), (PurePosixPath("a/b"), "a/b")],
-    ids=["decomposed", "composed", "number", "digits", "numpy", "path"],
+    ids=plain_id,
 )
 def test_a_source_is_the_same_however_it_is_spelt(open_store, old, new):
     store = open_store()
@@ -123,7 +123,7 @@ def test_a_source_is_the_same_however_it_is_spelt(open_store, old, new):
     assert ids(store.unrestricted().scan()) == ["new", "other"]
 
 
-@pytest.mark.parametrize(("old", "new"), [(NFD, NFC), (7, "7")], ids=ascii)
+@pytest.mark.parametrize(("old", "new"), [(NFD, NFC), (7, "7")], ids=plain_id)
 def test_a_denial_follows_a_source_into_its_other_spelling(open_store, old, new):
     store = open_store()
     store.add_documents([doc("old", source=old)])
