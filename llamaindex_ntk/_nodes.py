@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from enum import Enum
 from itertools import chain
 from typing import Any
 
@@ -119,7 +120,7 @@ def _require_a_model(node: BaseNode, store: Any) -> None:
 
 
 def _provenance(node: BaseNode, metadata: dict[str, Any], store: Any) -> Provenance:
-    link, carries_a_table = node.source_node, getattr(node, "obj", None) is not None
+    link, carries_a_table = node.source_node, isinstance(node, IndexNode) and node.obj is not None
     quotes = carries_a_table or quotes_neighbours(metadata)
     pages = [str(metadata[key]) for key in _PAGE_KEYS if key in metadata]
     page = pages[0] if pages and store.source_key != SOURCE_KEY else ""
@@ -156,7 +157,7 @@ def _inner_node(node: IndexNode, store: Any) -> dict[str, Any]:
 
 def _dumped(node: BaseNode) -> dict[str, Any]:
     dumped = node.model_dump(mode="json", exclude=_APART, exclude_defaults=True)
-    dumped["relationships"] = {plain(kind): _link(to) for kind, to in node.relationships.items()}
+    dumped["relationships"] = {_value(kind): _link(to) for kind, to in node.relationships.items()}
     for name, resource in vars(node).items() if isinstance(node, Node) else ():
         if isinstance(resource, MediaResource):
             if resource.data is not None:  # which no dump includes
@@ -169,7 +170,11 @@ def _dumped(node: BaseNode) -> dict[str, Any]:
 def _link(related: Any) -> Any:
     if isinstance(related, list):
         return list(map(_link, related))
-    return {"node_id": related.node_id, "node_type": plain(related.node_type)}
+    return {"node_id": related.node_id, "node_type": _value(related.node_type)}
+
+
+def _value(kind: Any) -> Any:
+    return kind.value if isinstance(kind, Enum) else kind
 
 
 def to_node(hit: Hit, store: Any) -> BaseNode:
@@ -192,10 +197,11 @@ def to_node(hit: Hit, store: Any) -> BaseNode:
 
 
 def hide(node: BaseNode, keys: Collection[str]) -> None:
-    if keys:
-        node.excluded_embed_metadata_keys = [
-            *dict.fromkeys([*node.excluded_embed_metadata_keys, *keys])
-        ]
-        node.excluded_llm_metadata_keys = [
-            *dict.fromkeys([*node.excluded_llm_metadata_keys, *keys])
-        ]
+    for name, excluded in hiding(node, keys).items():
+        setattr(node, name, excluded)
+
+
+def hiding(node: BaseNode, keys: Collection[str]) -> dict[str, list[str]]:
+    """The fields that keep these keys out of a node's embedding and its prompts."""
+    names = ("excluded_embed_metadata_keys", "excluded_llm_metadata_keys") if keys else ()
+    return {name: [*dict.fromkeys([*getattr(node, name), *keys])] for name in names}

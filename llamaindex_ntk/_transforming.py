@@ -10,7 +10,7 @@ from llama_index.core.ingestion.pipeline import remove_unstable_values
 from llama_index.core.schema import BaseNode, Document, MetadataMode, TransformComponent
 
 from llamaindex_ntk._embedding import embedder_for
-from llamaindex_ntk._nodes import hide, to_chunk
+from llamaindex_ntk._nodes import hiding, to_chunk
 from ntk_core import Chunk, ChunkError, InvalidPermissionsError, OptionError
 from ntk_core.adapter import (
     ALLOW_LISTS,
@@ -88,9 +88,8 @@ class _Steps:
                 f"A transformation gave a node {min(own)}, and its document has permissions of "
                 "that kind too. Set them in one place."
             )
-        node = node.model_copy()
-        if node.embedding is None:
-            hide(node, own)
+        if own and node.embedding is None:
+            node = node.model_copy(update=hiding(node, own))
         chunk = to_chunk(node, self._store, embeds_metadata=True)
         return replace(chunk, metadata={**chunk.metadata, **of_document}) if of_document else chunk
 

@@ -95,6 +95,37 @@ def test_a_compiled_filter_passes_what_the_policy_allows_and_little_more(rule, p
 
 
 @pytest.mark.vcr
+def test_a_condition_that_only_looks_translatable_hides_nothing():
+    authorizer = OPAAuthorizer(f"{URL}/by_lookalike", keys=KEYS, filter_for="compile")
+    chunk = {
+        "teams": ["north", "b"],
+        "barred": [["a"]],
+        "site": "north",
+        "public": [False],
+        "level": 1,
+    }
+    for case in [
+        "a field in a field",
+        "a value in an item",
+        "a field in an object",
+        "a whole list",
+        "the order of text",
+        "the order of an item",
+        "a list that holds false",
+        "text above a number",
+    ]:
+        assert authorizer.check(Subject(case), [Hit("1", "", 1, chunk)]) == [True], case
+        assert authorizer.filter_for(Subject(case)).matches(chunk), case
+
+
+@pytest.mark.vcr
+@pytest.mark.parametrize(("rule", "passed"), [("by_id", ["3"]), ("by_pointer", ["2", "3"])])
+def test_a_filter_is_made_only_from_the_chunk_whose_id_is_given(rule, passed):
+    filter = OPAAuthorizer(f"{URL}/{rule}", keys=KEYS, filter_for="compile").filter_for(BOB)
+    assert [id for id in "23" if filter.matches({}, id)] == passed
+
+
+@pytest.mark.vcr
 def test_the_conformance_kit_finds_that_a_negation_holds_for_a_value_of_the_wrong_type():
     authorizer = OPAAuthorizer(f"{URL}/by_team", keys=["teams", "barred"])
     with pytest.raises(AssertionError, match=r"conform:\n.*'barred' is malformed$"):

@@ -388,6 +388,12 @@ def test_after_a_rename_each_text_keeps_its_own_readers_and_gains_any_denial(nig
     assert texts(night.store, ALICE) == ["two"]
 
 
+def test_a_denial_that_comes_with_a_rename_adds_to_the_old_one(night):
+    night(part("a", "one", allowed_groups="*", denied_users="eve"))
+    assert night(part("b", "one", denied_users="bob")) == []
+    assert (texts(night.store, ALICE), texts(night.store, Subject("eve"))) == (["one"], [])
+
+
 def test_what_may_be_a_rename_gets_no_more_than_either_its_old_readers_or_the_defaults(open_store):
     store = open_store(default_permissions={"allowed_groups": "grp-hr"})
     store.sync(chunks({"a": "one|two"}), delete_missing=True)
