@@ -103,6 +103,8 @@ def both_lists(names):
         (identities("AB") | both_lists("A"), identities("B") | both_lists("A"), "A"),
         # The new lists were not carried over from it.
         (identities("AB") | both_lists("AB"), identities("B") | both_lists("C"), "C"),
+        # They were made anew from it.
+        (identities("AB") | both_lists("AB"), identities("ABC") | both_lists("ABC"), "ABC"),
         # It has not changed, or is gone.
         (identities("AB") | both_lists("AB"), identities("AB") | both_lists("AC"), "AC"),
         (identities("AB") | both_lists("AB"), both_lists("AB"), "AB"),
@@ -195,3 +197,17 @@ def test_a_near_miss_is_ordinary_metadata_only_beside_the_key_and_never_for_a_de
 def test_permissions_are_not_alike_if_one_has_a_restriction_that_the_other_lacks(more):
     assert not are_alike(PUBLIC, PUBLIC | more)
     assert not are_alike(PUBLIC | more, PUBLIC)
+
+
+@pytest.mark.parametrize(
+    ("permissions", "is_shared"),
+    [
+        ({"allowed_users": ["eve"]}, True),
+        ({"allowed_users": [], "inherits_access": ["wiki"]}, True),
+        ({"allowed_users": [], "inherits_access": []}, False),
+        ({"denied_users": ["eve"], "requires_access": ["wiki"], "readable_until": 5}, False),
+        ({"level": 0}, True),
+    ],
+)
+def test_only_a_grant_opens_an_upload(permissions, is_shared):
+    assert Policy(AllOf(LISTS, reading("level"))).shares(permissions) is is_shared

@@ -81,15 +81,28 @@ def test_a_collection_in_the_way_is_left_alone(source, copy_over, store):
     assert store.unrestricted().count() == 5
 
 
-def foreign(client, name, key_type, rows):
+def foreign(client, name, key_type, rows, vectors=("vector",)):
     schema = client.create_schema(enable_dynamic_field=True)
     schema.add_field("pk", key_type, is_primary=True, max_length=99)
     schema.add_field("text", DataType.VARCHAR, max_length=999)
-    schema.add_field("vector", DataType.FLOAT_VECTOR, dim=DIM)
     indexes = client.prepare_index_params()
-    indexes.add_index("vector", index_type="FLAT", metric_type="L2")
+    for column in vectors:
+        schema.add_field(column, DataType.FLOAT_VECTOR, dim=DIM)
+        indexes.add_index(column, index_type="FLAT", metric_type="L2")
     client.create_collection(name, schema=schema, index_params=indexes)
     client.insert(name, [{**row, "vector": embed(row["text"])} for row in rows])
+
+
+@pytest.mark.on("lite")
+def test_of_two_vectors_the_one_to_adopt_must_be_named(client, name, tmp_path):
+    row = {"pk": "1", "text": "pay", "title": embed("leave")}
+    foreign(client, name, DataType.VARCHAR, [row], vectors=("title", "vector"))
+    target, options = tmp_path / "to.db", {"collection_name": name, "permissions": lambda _: PUBLIC}
+    with refused("OPTION_INVALID", "vector_field= which to copy: title, vector"):
+        copy_collection(client, target, **options)
+    copy_collection(client, target, vector_field="vector", **options)
+    with NTKVectorStore(Words(), uri=target, collection_name=name) as store:
+        assert store.find("pay", subject=BOB)[0].score == pytest.approx(1, abs=1e-5)
 
 
 @pytest.mark.on("lite")

@@ -256,6 +256,16 @@ def test_a_grant_follows_a_rename_unless_it_was_undone_meanwhile(night):
     assert night(*moved) == ["new"]
 
 
+@pytest.mark.parametrize("secret", "123")
+def test_a_chunk_is_narrowed_wherever_it_stands_among_those_that_stay(night, secret):
+    def parts(**groups):
+        return [part("a", id, id, allowed_groups=groups.get(id, "*")) for id in "123"]
+
+    night(*parts())
+    new = part("a", "new", allowed_groups="*")
+    assert night(*parts(**{secret: "grp-hr"}), new, fails=True) == sorted({*"123"} - {secret})
+
+
 def test_one_edited_chunk_is_narrowed_though_its_sibling_is_not(night):
     night(part("a", "intro"), part("a", "secret"))
     edited = part("a", "intro"), part("a", "more secret", allowed_groups="grp-hr")

@@ -202,6 +202,16 @@ def test_old_chunks_are_put_in_order_by_their_page_and_their_start():
     assert [place(**one) for one in unknown] == [0, 0, 0, 0]
 
 
+def test_old_chunks_with_no_source_each_keep_their_own_denial():
+    upgrade = Upgrade(Settings())
+    for id in "12":
+        assert (
+            upgrade.row(Row(id, "text", {"denied_users": ["bob"], "start_index": 5})).origin.place
+            == 0
+        )
+    assert [change.target.chunk for change in upgrade.denials()] == ["1", "2"]
+
+
 def test_an_upgraded_collection_remembers_the_key_that_named_its_documents(released):
     llamaindex_ntk.NTKVectorStore(uri=released).close()
     with refused("CONFIG_MISMATCH", "source"):

@@ -133,6 +133,19 @@ def test_a_small_change_during_a_compaction_reaches_the_new_collection(
 
 
 @pytest.mark.on("lite")
+def test_a_compaction_keeps_the_companion_with_its_folders_and_denials(store, monkeypatch):
+    store.set_folder("all", **PUBLIC)
+    store.add([Chunk(id, "pay", {"inherits_access": "all"}) for id in ("denied", "filed")])
+    store.deny("denied", users="bob")
+    old, collections = store._setup.collection.layout, store.client.list_collections()
+    monkeypatch.setattr(old, "_stale_row_limit", 10)
+    store.delete(ALL)
+    assert store._setup.collection.layout is not old
+    assert sorted(store.client.list_collections()) == sorted(collections)
+    assert as_indexed(store, BOB) == ["filed"]
+
+
+@pytest.mark.on("lite")
 def test_the_first_change_by_hand_waits_for_a_compaction(store, meanwhile, monkeypatch):
     monkeypatch.setattr(store._setup.collection.layout, "_stale_row_limit", 10)
     started = meanwhile("write", lambda: store.deny("149", users="bob"), seconds=0.5)
