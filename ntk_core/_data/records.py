@@ -113,7 +113,8 @@ def check_size(record: Record, capacity: Capacity) -> None:
 
 def to_row(id: str, text: str, score: float, stored: Any, vector: Vector | None) -> Row:
     # Other tools write these rows too. Metadata that is no object grants nothing.
-    stored = stored if isinstance(stored, dict) else {}
+    # It is copied, since the searches of a batch may share one answer.
+    stored = stored.copy() if isinstance(stored, dict) else {}
     owner, home = stored.pop(codec.OWNER, None), stored.pop(codec.HOME, None)
     origin = Origin.from_json(stored.pop(codec.ORIGIN, []))
     attachment = stored.pop(codec.ATTACHMENT, None)

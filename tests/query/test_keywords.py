@@ -2,7 +2,7 @@
 
 import pytest
 
-from ntk_core import FunctionAuthorizer, Subject, copy_collection
+from ntk_core import FunctionAuthorizer, Subject, TenantAuthorizer, copy_collection
 from tests.support import ALICE, BOB, MODES, doc, ids, refused
 
 pytestmark = pytest.mark.on("lite", "3.0.3")
@@ -101,6 +101,20 @@ def test_nor_do_those_of_chunks_that_have_just_been_hidden(open_store, how):
     else:
         withdrawn.update(others)
     assert scores() == before
+
+
+@pytest.mark.on("lite", "2.6", "3.0.3")
+def test_a_batch_judges_its_shared_sample_as_a_lone_search_does(open_store, call):
+    def scores(store):
+        return [(hit.id, hit.score) for hit in store.find("zephyr", subject=ann, mode="keyword")]
+
+    ann, ben = (Subject(name, attributes={"tenant": "acme"}) for name in ("ann", "ben"))
+    store, fresh = (open_store(authorizer=TenantAuthorizer()) for _ in range(2))
+    store.add_texts(["zephyr plan", "budget plan"], [{"tenant": "acme"}] * 2)
+    store.for_subject(ann).add_texts(["my zephyr"])
+    store.for_subject(ben).add_texts(["his zephyr", "her zephyr", "their zephyr"])
+    call(store.as_retriever(subject=ann, mode="keyword"), "batch", ["plan", "budget"])
+    assert scores(store) == scores(fresh)
 
 
 def test_the_sample_of_a_large_share_does_not_depend_on_what_is_hidden(open_store):
