@@ -23,10 +23,10 @@ def installed(peer: str, needs: tuple[str, ...] = ()) -> Path:
     python, uv = CACHE / name / "bin" / "python", [sys.executable, "-m", "uv"]
     if not python.exists():
         subprocess.run([*uv, "venv", "-q", "-p", sys.executable, python.parents[1]], check=True)
-    subprocess.run(
-        [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python, *requirements, *needs],
-        check=True,
-    )
+    install = [*uv, "pip", "install", "-q", "--link-mode=copy", "-p", python]
+    subprocess.run([*install, *requirements], check=True)
+    if needs:  # only these are pinned as ours are, since a peer may need an older pymilvus
+        subprocess.run([*install, "-c", HERE.parent / "constraints.txt", *needs], check=True)
     return python
 
 
