@@ -139,10 +139,27 @@ def test_a_refused_read_is_one_event(store, open_store):
     ]
 
 
-def test_searches_and_writes_are_spans_with_no_text_query_or_group(store, monkeypatch, call):
+@pytest.fixture
+def tracing(monkeypatch):
     provider, exporter = TracerProvider(), InMemorySpanExporter()
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     monkeypatch.setattr("opentelemetry.trace.get_tracer", provider.get_tracer)
+    return provider, exporter
+
+
+def test_a_write_that_is_refused_is_a_failed_span_and_no_event(store, open_store, tracing):
+    events, (_, exporter) = [], tracing
+    audited = open_store(audit=events.append)
+    audited.deny("gone", users="bob", missing_ok=True)
+    with refused("NOT_FOUND"):
+        audited.deny("gone", users="bob")
+    spans = [span for span in exporter.get_finished_spans() if span.name == "ntk.deny"]
+    assert [span.status.description for span in spans] == [None, "NOT_FOUND"]
+    assert [(event.kind, event.ids) for event in events] == [("deny", ())]
+
+
+def test_searches_and_writes_are_spans_with_no_text_query_or_group(store, tracing, call):
+    provider, exporter = tracing
     with provider.get_tracer("app").start_as_current_span("request"):
         call(store, "find", "pay", subject=BOB, mode="hybrid")
         call(store, "deny", "old", groups="grp-eng")

@@ -199,3 +199,13 @@ def test_why_names_the_obstacle_and_an_expired_folder_follows_the_clock(opener, 
         assert reason in reasons(store, BOB, str(id))
     monkeypatch.setattr(time, "time", lambda: end - 1)
     assert store.unrestricted().why(BOB, "3")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [MetadataACLAuthorizer, "acl", lambda subject, hits: []],
+    ids=["class", "text", "function"],
+)
+def test_an_authorizer_is_an_object_that_can_check(opener, given):
+    with refused("OPTION_INVALID", "check method"):
+        opener(Store, embed, authorizer=given)

@@ -204,6 +204,11 @@ def test_replace_source_checks_every_tenant_key_though_the_first_was_changed_by_
     assert ids(store.scan(subject=Subject("a", attributes={"org": "y", "team": "a"}))) == ["2"]
 
 
+def test_metadata_that_is_no_mapping_is_refused(plain):
+    with refused("CHUNK_INVALID", "must be a dict"):
+        plain.add([Chunk("1", "pay", [("allowed_groups", "*")])])
+
+
 @pytest.mark.parametrize("kind", [MappingProxyType, pd.Series])
 def test_metadata_may_be_any_mapping(plain, kind):
     plain.add([Chunk("1", "pay", kind({"allowed_groups": "*", "year": 7}))])
