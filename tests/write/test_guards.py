@@ -20,7 +20,7 @@ from ntk_core import (
 from ntk_core._data.chunks import Provenance
 from ntk_core._milvus.companion import Companion
 from ntk_core._write import reindex
-from tests.support import BOB, PUBLIC, embed, ids, refused
+from tests.support import ALICE, BOB, PUBLIC, embed, ids, refused
 
 pytestmark = pytest.mark.on("lite")
 LISTS = MetadataACLAuthorizer()
@@ -280,3 +280,39 @@ def test_only_another_page_with_the_same_readers_is_no_new_version(plain, old, n
     plain.add([chunk("old", "one", provenance=Provenance("v1", old))])
     plain.add([chunk("new", "two", lists, Provenance("v2", new))])
     assert ids(plain.unrestricted().scan()) == left
+
+
+@pytest.fixture
+def open_by_default(opener):
+    return opener(Store, embed, default_permissions=PUBLIC)
+
+
+@pytest.mark.parametrize("how", ["replace_source", "a new version"])
+def test_a_successor_that_names_nobody_has_its_documents_readers(open_by_default, how):
+    store = open_by_default
+    store.add([chunk("1", "old", HR, Provenance("v1"))])
+    if how == "replace_source":
+        store.replace_source("s", [chunk("2", "new", {})])
+    else:
+        store.add([chunk("2", "new", {}, Provenance("v2"))])
+    assert (ids(store.scan(subject=ALICE)), store.count(subject=BOB)) == (["2"], 0)
+
+
+def test_documents_that_are_synced_together_each_keep_their_own_readers(open_by_default):
+    store = open_by_default
+    store.add([chunk("1", "old", HR, source="a"), chunk("2", "older", source="b")])
+    night = [chunk("3", "new", {}, source="a"), chunk("4", "newer", {}, source="b")]
+    assert store.sync(night, delete_missing=True).updated == ["a", "b"]
+    assert (ids(store.scan(subject=ALICE)), ids(store.scan(subject=BOB))) == (["3", "4"], ["4"])
+
+
+def test_versions_replace_nothing_without_a_source(plain, bobs):
+    for id in "12":
+        plain.add([Chunk(id, f"pay {id}", PUBLIC, provenance=Provenance(f"v{id}"))])
+    assert bobs() == "12"
+
+
+def test_an_unsplit_document_replaces_none_of_its_chunks(plain, bobs):
+    plain.add([chunk("1", "one", provenance=Provenance("v1"))])
+    plain.add([chunk("2", "two", provenance=Provenance("v2", is_whole=True))])
+    assert bobs() == "12"
